@@ -13,6 +13,8 @@ from __future__ import annotations
 
 import enum
 
+from boardctl.basics import Millis
+
 
 class ReaderState(enum.Enum):
     ARRANGING = enum.auto()  # the pieces have yet to reach the position that reading starts from
@@ -60,3 +62,11 @@ TRANSITIONS = {
     },
     _S.SIGNALLED: {_T.RESTORED: _S.FOLLOWING, _T.KINGS_IN_CENTRE: _S.SIGNALLED},
 }
+
+
+class StateMachine:
+    def __init__(self, now: Millis) -> None:
+        self.state, self.entered = ReaderState.ARRANGING, now
+
+    def fire(self, trigger: Trigger, now: Millis) -> None:
+        self.state, self.entered = TRANSITIONS[self.state][trigger], now

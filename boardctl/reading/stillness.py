@@ -15,8 +15,12 @@ class Stillness:
     rested_at: Millis = -inf  # the latest edge that ended a stillness as long as a quick move
     pauses: int = 0  # how many of STILL_MS have been acted on since then
 
-    def after_edge(self, at: Millis) -> Stillness:
-        return Stillness(at, at if at - self.since >= FAST_PACE_MS else self.rested_at)
+    def restart(self, now: Millis) -> None:
+        self.since, self.rested_at, self.pauses = now, -inf, 0
+
+    def note_edge(self, at: Millis) -> None:
+        self.rested_at = at if at - self.since >= FAST_PACE_MS else self.rested_at
+        self.since, self.pauses = at, 0
 
     @property
     def next_pause(self) -> Millis:
