@@ -7,8 +7,7 @@ import math
 from collections import deque
 from collections.abc import Callable, Sequence
 from functools import partial
-
-from PIL.Image import Image
+from typing import TYPE_CHECKING
 
 from boardctl.basics import BUTTONS, LEDS, Colour, Frame, Millis, Tune
 from boardctl.config import Build
@@ -19,6 +18,9 @@ from boardctl.devices.lights import Lights
 from boardctl.devices.oled import BLANK
 from boardctl.devices.ports import MainPorts
 from boardctl.devices.scanner import Order, ScannerMessage
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 
 class BaseHardware(Hardware):

@@ -6,10 +6,12 @@ luma writes a whole frame at once, which takes longer than a capture's blink, so
 from __future__ import annotations
 
 import functools
-
-from PIL.Image import Image, Transpose
+from typing import TYPE_CHECKING
 
 from boardctl.devices.oled import PAGES
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 
 class _Listener:
@@ -40,5 +42,7 @@ def setup_commands(kind: str) -> bytes:
 
 def pack(picture: Image, upside_down: bool = False) -> bytes:
     """As the chips' RAM has it: each byte a column of eight pixels, the lowest bit on top."""
+    from PIL.Image import Transpose
+
     columns = picture.transpose(Transpose.ROTATE_90 if upside_down else Transpose.ROTATE_270).tobytes()
     return b"".join([columns[PAGES - 1 - page :: PAGES] for page in range(PAGES)])

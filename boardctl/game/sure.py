@@ -6,7 +6,6 @@ goes by itself only if the switches saw all of it, and the board has then stood 
 
 from __future__ import annotations
 
-import statistics
 from collections import deque
 from typing import NamedTuple
 
@@ -45,6 +44,8 @@ class HandWatch:
 
     @property
     def long_wait(self) -> Millis:
+        import statistics  # slow to load, and only online games need it
+
         least, most = LONG_WAIT_LIMITS_MS
         few = len(self._durations) < _PACE_MOVES // 2
         usual = max([*self._durations, self._duration]) if few else statistics.median(self._durations)

@@ -7,9 +7,7 @@ import threading
 from collections import deque
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
-
-from PIL.Image import Image
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from boardctl.basics import Button, Colour, Frame, Millis
 from boardctl.config import Build, Config
@@ -28,6 +26,9 @@ from boardctl.mock.ports import EVERY_SQUARE, HOME, MockPorts, keep_pieces, kept
 from boardctl.mock.simulation import SimulatedHardware, SimulatedTime
 from boardctl.mock.strip import MockStrip
 from boardctl.mock.world import KEPT_SCANS, MAIN_BUS
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 __all__ = ["HOME", "Fault", "MockBoard", "MockFault", "ScanTiming"]
 

@@ -17,7 +17,6 @@ from boardctl.companion import Companion
 from boardctl.config import Config
 from boardctl.devices.hardware import Event, Hardware, Pressed, Scanned
 from boardctl.devices.wiring import Wiring
-from boardctl.feedback.display.draw import draw
 from boardctl.feedback.message import Chosen, Situation
 from boardctl.feedback.presenter import Presenter
 from boardctl.game import allowed
@@ -51,7 +50,7 @@ class App:
         self._inbox: queue.SimpleQueue[tuple[Asked, Future[None]]] = queue.SimpleQueue()
         self._extras: dict[str, Any] = {}
         self._stopping = False
-        self._names_openings = True
+        self._names_openings = self._draws_pictures = True
         self._failed: set[tuple[str, type[Exception]]] = set()
         wiring = Wiring.of(config)
         self._presenter = Presenter(
@@ -88,6 +87,10 @@ class App:
     def name_openings(self, named: bool) -> None:
         """Switch it off while the names are being loaded, or the loop would wait for them."""
         self._names_openings, self._built = named, None
+
+    def draw_pictures(self, drawn: bool) -> None:
+        """Switch it off until Pillow is loaded. The display could show nothing before then."""
+        self._draws_pictures, self._built = drawn, None
 
     def await_switches(self) -> None:
         """Loop until the pieces have been seen, or cannot be. A move made before then would be missed."""
@@ -253,7 +256,9 @@ class App:
             for companion in self.companions:
                 with self._guarded(type(companion).__name__):
                     companion.present(output.situation)
-        if output.layout != self._layout:
+        if self._draws_pictures and output.layout != self._layout:
+            from boardctl.feedback.display.draw import draw
+
             self.hardware.show_picture(draw(output.layout))
             self._layout = output.layout
         self._render_at = output.wake

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from boardctl.web.server import WebServer
 
 # Slow to load, and not needed to follow a game.
+_OUTPUTS = ("boardctl.feedback.display.draw", "luma.oled.device", "gpiozero")
 _LATER = ("boardctl.coach.coach", "boardctl.speech", "boardctl.lichess.companion")
 _LOADING_TURN_MS: Millis = 20
 
@@ -102,11 +103,13 @@ def assemble(
         app = stack.enter_context(closing(App(config, hardware, data_dir, overrides)))
         app.companions.append(_System(app.send, mock=mock))
         app.name_openings(False)
+        app.draw_pictures(False)
         app.await_switches()
         on_playing(app)
         gc.enable()
-        _while_playing(app, on_turn, partial(_import, "luma.oled.device", "gpiozero"))
+        _while_playing(app, on_turn, partial(_import, *_OUTPUTS))
         hardware.start_slow_parts()
+        app.draw_pictures(True)
         _while_playing(app, on_turn, openings.load)
         app.name_openings(True)
         _while_playing(app, on_turn, partial(_import, *_LATER, *["boardctl.web.server"] * config.web.enabled))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import secrets
+import os
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -51,7 +51,7 @@ class Session:
         self._autosave = Autosave(data_dir, on_trouble)
         self._traces = TraceWriter(data_dir)
         settings = self._remembered().changed(overrides)
-        keys = iter(lambda: secrets.token_hex(6), None)
+        keys = iter(lambda: os.urandom(6).hex(), None)
         latest = self._autosave.latest()
         self._finished: GameRecord | None = None
         if latest and (latest.result == "*" or any(one.on_board for one in latest.variations)):

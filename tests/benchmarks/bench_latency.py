@@ -4,6 +4,7 @@ The clocks show tenths, so the display is redrawn ten times a second while the r
 Name any of start, idle, builds and play to run only those.
 """
 
+import compileall
 import contextlib
 import os
 import random
@@ -22,6 +23,7 @@ from pathlib import Path
 
 import chess
 
+import boardctl
 from boardctl.coach.engine import Cancelled, Effort, UciEngine
 from boardctl.config import Config
 from boardctl.devices.led_protocol import FRAME_MS
@@ -210,6 +212,8 @@ def time_start(folder):
 
 def measure_start(targets):
     """Each counts at its fastest, since other work on the machine only ever adds time."""
+    # As pip has done for `chess`, and does on a Pi. With PYTHONDONTWRITEBYTECODE set, a checkout never is.
+    assert compileall.compile_dir(boardctl.__path__[0], quiet=1)
     rounds = []
     for _ in range(STARTS):
         began = time.monotonic()

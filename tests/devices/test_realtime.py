@@ -116,7 +116,14 @@ def test_other_builds_run_in_the_scanners_process(name):
         running.until(lambda: all(map(any, running.board.leds)))
 
 
-def test_moves_made_while_the_program_loads_are_read(tmp_path):
+NOT_NEEDED_TO_PLAY = (
+    *("PIL", "luma", "gpiozero", "aiohttp", "asyncio", "ssl", "hashlib", "statistics", "importlib.metadata"),
+    *("chess.pgn", "chess.engine", "boardctl.pgn.parse", "boardctl.diagnostics"),
+    *("boardctl.coach", "boardctl.web", "boardctl.lichess", "boardctl.dgt", "boardctl.speech"),
+)
+
+
+def test_play_begins_before_slow_modules_are_loaded_and_moves_made_meanwhile_are_read(tmp_path):
     program = """
 import pathlib, sys, time
 from boardctl.runtime.head_start import start_scanning
@@ -130,17 +137,19 @@ for square in None, 12, 28, 52, 36:  # e4 e5
     while world.scan_count < scans + 100:
         time.sleep(0.01)
 assert "chess" not in sys.modules
+import boardctl.cli.run
 from boardctl.config import Config, Web
 from boardctl.runtime.assembly import assemble
-loaded, slow = [], {"aiohttp", "boardctl.coach.coach", "gpiozero", "luma"}
-playing = lambda app: loaded.extend(slow & set(sys.modules))
+loaded = []
+playing = lambda app: loaded.extend(name for name in sys.argv[2:] if name in sys.modules)
 config, folder = Config(web=Web(enabled=False)), pathlib.Path(sys.argv[1])
 with assemble(config, folder, {}, mock=True, head_start=early, on_playing=playing) as running:
     while len(running.app.view.sans) < 2:
         running.app.turn(running.app.hardware.now() + 100)
     print(*running.app.view.sans, running.app.hardware.scanner_pid == early.scanner.pid, loaded)
 """
-    done = subprocess.run([sys.executable, "-c", program, tmp_path], capture_output=True, timeout=PATIENCE_S)
+    command = [sys.executable, "-c", program, tmp_path, *NOT_NEEDED_TO_PLAY]
+    done = subprocess.run(command, capture_output=True, timeout=PATIENCE_S)
     assert done.stdout == b"e4 e5 True []\n", done.stderr
 
 

@@ -5,11 +5,11 @@ import pytest
 from boardctl.archive.store import Store
 from boardctl.basics import Button, UserError
 from boardctl.companion import Companion
+from boardctl.feedback.display import draw
 from boardctl.feedback.presenter import Presenter
 from boardctl.game.commands import Request
 from boardctl.mock.rig import Rig
 from boardctl.reading.reader import Reader
-from boardctl.runtime import app
 
 
 def bug(*_):
@@ -41,7 +41,7 @@ def test_a_broken_companion_stops_neither_the_game_nor_the_others(tmp_path, capl
     assert [record.message for record in caplog.records] == ["A bug in Broken"]
 
 
-@pytest.mark.parametrize(("owner", "name"), [(app, "draw"), (Presenter, "render"), (Presenter, "press")])
+@pytest.mark.parametrize(("owner", "name"), [(draw, "draw"), (Presenter, "render"), (Presenter, "press")])
 def test_play_goes_on_when_nothing_can_be_drawn_and_the_display_catches_up(
     tmp_path, monkeypatch, owner, name
 ):
