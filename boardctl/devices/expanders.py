@@ -9,6 +9,8 @@ outputs, since all answer at the same addresses and a config may name the wrong 
 from __future__ import annotations
 
 import abc
+import functools
+from typing import Any
 
 from smbus2 import i2c_msg
 
@@ -102,13 +104,17 @@ class Pcf8575(ExpanderDriver):
 
     MARKED = False
 
+    @functools.cached_property
+    def _reading(self) -> Any:
+        """Kept, since making one costs more CPU than the rest of a read."""
+        return i2c_msg.read(self._address, 2)
+
     def start(self) -> None:
         self._bus.i2c_rdwr(i2c_msg.write(self._address, b"\xff\xff"))
 
     def levels(self) -> int:
-        message = i2c_msg.read(self._address, 2)
-        self._bus.i2c_rdwr(message)
-        return int.from_bytes(bytes(message), "little")
+        self._bus.i2c_rdwr(self._reading)
+        return int.from_bytes(self._reading.buf[:2], "little")
 
     def check(self) -> None:
         """Nothing can be read back. But a pin that noise has latched low must not pass for a piece."""

@@ -7,10 +7,12 @@ import errno
 import fcntl
 import os
 import time
+from array import array
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
 _GET_CHIP_INFO = 0x8044B401  # linux/gpio.h: 32 bytes of name, 32 of label, 4 of line count
+_GET_VALUES, _SET_VALUES = 0xC010B40E, 0xC010B40F  # and its GPIO_V2_LINE_*_VALUES_IOCTL
 _SPIN_US = 100  # a sleep overshoots by about this much
 
 
@@ -61,6 +63,8 @@ def refusal(error: OSError) -> str:
 
 
 class GpiodLines:
+    """Levels go straight to Linux: a scan makes up to 192 calls, and gpiod builds a list for each."""
+
     def __init__(self, claim: LineRequest, devices: Path) -> None:
         # Never some other chip: many a laptop has one, whose pins must not be driven.
         if (number := header_chip(devices)) is None:
@@ -73,8 +77,9 @@ class GpiodLines:
             raise OSError(errno.ENOSYS, "gpiod is not installed") from None
         from datetime import timedelta
 
-        self._inputs, self._outputs, self._levels = claim.inputs, claim.outputs, claim.levels
-        self._values = Value.INACTIVE, Value.ACTIVE
+        self._input_count, self._levels = len(claim.inputs), claim.levels
+        # Each holds levels and a mask, with a bit for each line in the order of `settings`.
+        self._reading, self._writing = array("Q", [0, (1 << len(claim.inputs)) - 1]), array("Q", [0, 0])
         settings = dict.fromkeys(
             claim.inputs,
             gpiod.LineSettings(
@@ -89,28 +94,22 @@ class GpiodLines:
                 direction=Direction.OUTPUT,
                 drive=Drive.OPEN_DRAIN if claim.open_drain else Drive.PUSH_PULL,
                 bias=Bias.DISABLED,  # a Pi's own pull-down would select an idle row
-                output_value=self._values[claim.levels >> bit & 1],
+                output_value=Value(claim.levels >> bit & 1),
             )
         chip = devices / f"gpiochip{number}"
         self._request = gpiod.request_lines(str(chip), dict(settings.items()), consumer="boardctl")
+        self._descriptor = self._request.fd
 
     def read(self) -> int:
-        high, levels = self._values[1], 0
-        for value in reversed(self._request.get_values(self._inputs)):
-            levels = levels << 1 | (value is high)
-        return levels
+        fcntl.ioctl(self._descriptor, _GET_VALUES, self._reading)
+        return self._reading[0]
 
     def write(self, levels: int) -> None:
         # Only those that change: Linux sets open-drain lines one by one.
         if changed := levels ^ self._levels:
-            self._levels, values = levels, self._values
-            self._request.set_values(
-                {
-                    gpio: values[levels >> bit & 1]
-                    for bit, gpio in enumerate(self._outputs)
-                    if changed >> bit & 1
-                }
-            )
+            self._levels, writing = levels, self._writing
+            writing[0], writing[1] = levels << self._input_count, changed << self._input_count
+            fcntl.ioctl(self._descriptor, _SET_VALUES, writing)
 
     def pause(self, us: int) -> None:
         until = time.perf_counter() + us / 1e6
@@ -124,7 +123,7 @@ class GpiodLines:
         return [event.line_offset for event in self._request.read_edge_events()] if waiting else []
 
     def fileno(self) -> int:
-        return self._request.fd
+        return self._descriptor
 
     def close(self) -> None:
         self._request.release()

@@ -26,7 +26,10 @@ import chess
 import boardctl
 from boardctl.coach.engine import Cancelled, Effort, UciEngine
 from boardctl.config import Config
+from boardctl.devices.hardware import Scanned
 from boardctl.devices.led_protocol import FRAME_MS
+from boardctl.devices.picture import setup_commands
+from boardctl.devices.process import ScannerProcess
 from boardctl.devices.scanner import FAST_PERIOD_MS, HURRY_MS, REST_PERIOD_MS
 from boardctl.mock.demo import OPERA_GAME
 from boardctl.mock.sensors import SKETCH_SCAN_MS
@@ -34,6 +37,7 @@ from boardctl.mock.table import touches_for
 from boardctl.mock.world import World
 from boardctl.reading.tuning import DEBOUNCE_MS
 from boardctl.runtime.assembly import assemble
+from tests.benchmarks.instant import InstantPorts
 from tests.benchmarks.targets import Targets
 from tests.devices.builds import EXAMPLES, FOLDER
 from tests.process import RunningBoard
@@ -169,6 +173,14 @@ def cpu_seconds(pids):
     return sum(int((task / "schedstat").read_text().split()[0]) for task in tasks) / 1e9
 
 
+def cpu_percents(seconds, *groups):
+    """Of a core, for each group of processes, once they have come to rest."""
+    time.sleep(3)
+    before = list(map(cpu_seconds, groups))
+    time.sleep(seconds)
+    return [(cpu_seconds(pids) - used) / seconds * 100 for pids, used in zip(groups, before, strict=True)]
+
+
 def resident_mb(pids):
     pages = sum(int(Path(f"/proc/{pid}/statm").read_text().split()[1]) for pid in pids)
     return pages * os.sysconf("SC_PAGESIZE") / 1e6
@@ -182,10 +194,7 @@ def measure_idle(targets):
                 pids = family(board.process.pid)
                 for situation, moves in ("before a game", ""), ("with a clock running", "e4 e5 Nf3"):
                     board.play(moves)
-                    time.sleep(3)
-                    before = cpu_seconds(pids)
-                    time.sleep(IDLE_S)
-                    percent = (cpu_seconds(pids) - before) / IDLE_S * 100
+                    [percent] = cpu_percents(IDLE_S, pids)
                     targets.at_most(f"CPU {situation}, {name}", percent, limit, "%")
                 targets.at_most(f"resident memory of {len(pids)} processes", resident_mb(pids), 100, " MB")
                 board.stop()
@@ -241,17 +250,30 @@ def measure_builds(targets):
             f"{name}: switch to LED {sample.median:.1f} ms, floor {floor:.1f} ms (n={len(sample.latencies)})"
         )
         targets.at_most("  median over floor", sample.median / floor, 1.2)
-        with (
-            tempfile.TemporaryDirectory() as folder,
-            RunningBoard(folder, "--config", FOLDER / f"{name}.toml") as board,
-        ):
-            pids = family(board.process.pid)
-            board.play("e4 e5")
-            time.sleep(3)
-            before = cpu_seconds(pids)
-            time.sleep(5)
-            print(f"  CPU at rest: {(cpu_seconds(pids) - before) / 5:.1%}")
-            targets.at_most("  resident memory", resident_mb(pids), 100, " MB")
+        measure_rest(targets, name, scan)
+
+
+def measure_rest(targets, name, scan_ms):
+    config = EXAMPLES[name]
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        RunningBoard(folder, "--config", FOLDER / f"{name}.toml") as board,
+    ):
+        loop, *others = family(board.process.pid)
+        board.play("e4 e5")
+        looping, scanning = cpu_percents(5, [loop], others)
+        print(f"  CPU at rest, with the mock's: {looping + scanning:.1f}%")
+        targets.at_most("  resident memory", resident_mb([loop, *others]), 100, " MB")
+    if config.sensors.driver == "serial" or config.i2c.interrupt is not None:
+        return  # it sleeps until it is told
+    with contextlib.closing(ScannerProcess(config, InstantPorts())) as scanner:
+        scanner.line.send(("set_up_display", setup_commands(config.display.chip)))
+        own = looping + cpu_percents(5, [scanner.pid])[0]
+        assert {type(report) for reports in scanner.line.receive() for report in reports} == {Scanned}
+    targets.at_most("  CPU at rest, with ports that answer at once", own, 2.5, "%")
+    if not config.expanders:
+        # The mock sleeps through this time, and a Pi cannot.
+        print(f"  and with the GPIO's calls and settling: {own + scan_ms / REST_PERIOD_MS * 100:.1f}%")
 
 
 def measure_play(targets):

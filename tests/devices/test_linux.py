@@ -4,6 +4,7 @@ import ctypes
 import errno
 import fcntl
 import os
+import struct
 import sys
 import types
 from contextlib import closing, nullcontext
@@ -123,13 +124,14 @@ def test_lgpio_and_its_shim_get_a_folder_to_write_in_and_the_headers_chip(librar
 
 
 class Kernel:
-    """Stands in for the part of gpiod that is written in C, and joins its lines to the mock board's."""
+    """Stands in for Linux and for gpiod's part in C, and joins its lines to the mock board's."""
 
-    chip_name = "gpiochip0"
+    chip_name, fd = "gpiochip0", 99
 
     def __init__(self, board, clock, monkeypatch):
         self._ports, self.settings = board.ports.on(clock), {}
         monkeypatch.setattr(lines, "header_chip", lambda devices: 0)
+        monkeypatch.setattr(fcntl, "ioctl", self.ioctl)
         monkeypatch.setattr(gpiod.chip._ext, "Chip", lambda path: self)
         monkeypatch.setattr(gpiod.chip._ext, "LineConfig", lambda: self)
         monkeypatch.setattr(gpiod.chip, "_line_settings_to_ext", lambda settings: settings)
@@ -150,14 +152,21 @@ class Kernel:
         )
         return self
 
-    def set_values(self, values):
-        assert values.keys() <= self._outputs.keys()
-        self._outputs |= values
-        self._lines.write(self._levels())
-
-    def get_values(self, offsets, values):
-        levels = self._lines.read()
-        values[:] = [Value(levels >> self._inputs.index(gpio) & 1) for gpio in offsets]
+    def ioctl(self, descriptor, request, values):
+        """With a `gpio_v2_line_values`, as linux/gpio.h has it."""
+        assert descriptor == self.fd
+        bits, mask = struct.unpack("QQ", values)
+        chosen = {gpio: bit for bit, gpio in enumerate(self.offsets) if mask >> bit & 1}
+        assert chosen
+        if request == 0xC010B40F:
+            assert chosen.keys() <= self._outputs.keys()
+            self._outputs |= {gpio: Value(bits >> bit & 1) for gpio, bit in chosen.items()}
+            self._lines.write(self._levels())
+        else:
+            assert request == 0xC010B40E
+            levels = self._lines.read()
+            bits = sum((levels >> self._inputs.index(gpio) & 1) << bit for gpio, bit in chosen.items())
+            struct.pack_into("Q", values, 0, bits)
 
     def get_info(self):
         return types.SimpleNamespace(num_lines=54)
