@@ -91,8 +91,9 @@ class Ht16k33:
             self._mux.select(self._leds.channel)
         if not sent:
             self._bus.write_byte(address, _OSCILLATOR_ON)
-        if wanted[1:] != sent[1:]:
-            self._bus.write_i2c_block_data(address, 0, wanted[1:])
+        ram = wanted[1:]
+        if changed := [at for at in range(_RAM) if not sent or ram[at] != sent[1 + at]]:
+            self._bus.write_i2c_block_data(address, changed[0], ram[changed[0] : changed[-1] + 1])
         if wanted[:1] != sent[:1]:
             self._bus.write_byte(address, _DIMMING | wanted[0])
         for command in () if sent else (_ROWS_ARE_OUTPUTS, _ON):

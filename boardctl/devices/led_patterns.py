@@ -7,7 +7,7 @@ and e4 would light e3 too, so squares that cannot be shown together take turns. 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from typing import NamedTuple
 
 from boardctl.basics import Colour, Frame, Millis
@@ -56,7 +56,8 @@ class PatternTranslator:
         self._began: Millis = 0
         self._looks: dict[int, Look] = {}
         self._turns: list[list[int]] = [[]]
-        self._slots: list[list[Colour]] | None = None
+        self._slots: list[list[int]] | None = None
+        self._top = 0  # the strength of the brightest square
 
     def show(self, frame: Frame, now: Millis) -> None:
         pairs = enumerate(zip(self._frame, frame, strict=True))
@@ -78,34 +79,35 @@ class PatternTranslator:
             self._slots = None
         slots = self._slots = self._slots or self._plan()
         slot = int((now - self._began) / SLOT_MS + 1e-6)
-        colours, later = slots[slot % len(slots)], range(slot + 1, slot + len(slots))
-        change = next((each for each in later if slots[each % len(slots)] != colours), math.inf)
-        return colours, min([self._began + change * SLOT_MS, *(until for until, _ in self._blinks.values())])
+        lit, later = slots[slot % len(slots)], range(slot + 1, slot + len(slots))
+        change = next((each for each in later if slots[each % len(slots)] != lit), math.inf)
+        ends = (until for until, _ in self._blinks.values())
+        return self._paint(lit), min([self._began + change * SLOT_MS, *ends])
 
-    def _plan(self) -> list[list[Colour]]:
-        """What is lit in each slot, until it all repeats."""
+    def _plan(self) -> list[list[int]]:
+        """The squares that are lit in each slot, until it all repeats."""
         frame, blinks = self._frame, self._blinks
         hues = {square: hue(colour) for square, colour in enumerate(frame) if colour != OFF}
         levels = {square: blinks[square][1] if square in blinks else max(frame[square]) for square in hues}
-        top = max(levels.values(), default=0)
-        looks = {at: Look(levels[at] * 2 > top, hues[at], at in blinks) for at in hues}
+        self._top = max(levels.values(), default=0)
+        looks = {at: Look(levels[at] * 2 > self._top, hues[at], at in blinks) for at in hues}
         if looks != self._looks:
             self._looks, self._turns = looks, self._take_turns(looks) if self._corners else [list(looks)]
         slots = []
         for turn in self._turns:
             if self._one_colour:
-                for slot in range(len(FAINT)):
-                    lit = [square for square in turn if looks[square].rhythm[slot] == "#"]
-                    slots.append(self._paint(lit, lambda square: (top, top, top)))
+                rhythms = [(square, looks[square].rhythm) for square in sorted(turn)]
+                slots += [[at for at, rhythm in rhythms if rhythm[slot] == "#"] for slot in range(len(FAINT))]
             else:
-                slots += [self._paint(sorted(turn, key=looks.__getitem__), frame.__getitem__)] * _COLOUR_TURN
+                slots += [sorted(turn, key=looks.__getitem__)] * _COLOUR_TURN
         return slots
 
-    def _paint(self, squares: list[int], colour_of: Callable[[int], Colour]) -> list[Colour]:
+    def _paint(self, squares: list[int]) -> list[Colour]:
         colours = [OFF] * (81 if self._corners else 64)
         for square in squares:
+            colour = (self._top, self._top, self._top) if self._one_colour else self._frame[square]
             for place in corners_of(square) if self._corners else (square,):
-                colours[place] = colour_of(square)
+                colours[place] = colour
         return colours
 
     def _take_turns(self, looks: dict[int, Look]) -> list[list[int]]:
@@ -118,17 +120,18 @@ class PatternTranslator:
             # The looks that each would cover at a shared corner.
             layers = {look: list(range(rank + 1)) for rank, look in enumerate(kinds)}
 
+        bits = {square: 1 << corners_of(square)[0] for square in looks}
+
         def reads_exactly(squares: Collection[int]) -> bool:
-            grids: dict[int, int] = {}
+            grids = [0] * (len(FAINT) if self._one_colour else len(kinds) + 1)
             for square in squares:
                 for layer in layers[looks[square]]:
-                    grids[layer] = grids.get(layer, 0) | 1 << corners_of(square)[0]
-            exact = all(_surrounded(grid) == grid for grid in set(grids.values()))
+                    grids[layer] |= bits[square]
+            exact = all(_surrounded(grid) == grid for grid in set(grids))
             if self._one_colour or not exact:
                 return exact
             # One corner of its own colour is too little to know a square by.
-            covering = {square: _lit(grids.get(len(layers[looks[square]]), 0)) for square in squares}
-            covered = (covering[square] & _lit(1 << corners_of(square)[0]) for square in squares)
+            covered = (_lit(grids[len(layers[looks[square]])]) & _lit(bits[square]) for square in squares)
             return all(corners.bit_count() <= 2 for corners in covered)
 
         if reads_exactly(looks):

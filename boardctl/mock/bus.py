@@ -87,7 +87,7 @@ class MockBus:
         ]
         self.display = MockDisplay(world.panel, wiring.panel.kind) if wiring.panel else None
         addresses = leds.addresses if leds.enabled and leds.driver == "ht16k33" else ()
-        self.matrices = [MockHt16k33(world.matrices[index], clock.now) for index in range(len(addresses))]
+        self.matrices = [MockHt16k33(world, index, clock.now) for index in range(len(addresses))]
         self._outputs = {*addresses, wiring.panel.address if wiring.panel else None}
         self._devices: dict[int, list[tuple[int | None, Device]]] = {}
         for chip, expander in zip(wiring.chips, self.expanders, strict=True):

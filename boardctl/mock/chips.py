@@ -163,8 +163,9 @@ MODELS: dict[str, type[MockExpander]] = {
 class MockHt16k33:
     """A command is one byte. One below 0x10 points into the RAM, where any further bytes go."""
 
-    def __init__(self, state: MatrixState, now: Callable[[], float]) -> None:
-        self._state, self._now, self._pointer = state, now, 0
+    def __init__(self, world: World, index: int, now: Callable[[], float]) -> None:
+        self._state: MatrixState = world.matrices[index]
+        self._world, self._now, self._pointer = world, now, 0
 
     @property
     def answers(self) -> bool:
@@ -187,7 +188,7 @@ class MockHt16k33:
         elif kind == 0xE:
             state.dimming = value
         if bytes(state) != before:
-            state.changed_at = self._now()
+            state.changed_at = self._now() + 9000 * (1 + len(data)) / self._world.hertz  # its last byte
 
     def read(self, length: int) -> bytes:
         self._pointer += length

@@ -45,22 +45,23 @@ def name_opening(
     """The last named position that the game has passed through legally. Cheap enough for every move."""
     if chess960 or not moves:
         return None
-    return _last_named(fen, tuple(moves[:BOOK_PLIES]))
+    return _follow(fen, tuple(moves[:BOOK_PLIES]))[0]
 
 
-@functools.lru_cache(maxsize=8)
-def _last_named(fen: str, moves: tuple[chess.Move, ...]) -> Opening | None:
+@functools.lru_cache(maxsize=2 * BOOK_PLIES)
+def _follow(fen: str, moves: tuple[chess.Move, ...]) -> tuple[Opening | None, chess.Board | None]:
+    """The last name, and the position unless a move was illegal. A game's next move costs only one step."""
     book, occupancies = load()
-    board = chess.Board(fen)
-    found = book.get(board.epd()) if fen != chess.STARTING_FEN else None
-    for move in moves:
-        if is_illegal(board, move):
-            break
-        board.push(move)
-        # Writing an EPD costs several moves' time, and the occupied squares rule most positions out.
-        if board.occupied in occupancies:
-            found = book.get(board.epd(), found)
-    return found
+    if not moves:
+        start = chess.Board(fen)
+        return book.get(start.epd()) if fen != chess.STARTING_FEN else None, start
+    found, before = _follow(fen, moves[:-1])
+    if before is None or is_illegal(before, moves[-1]):
+        return found, None
+    board = before.copy(stack=False)
+    board.push(moves[-1])
+    # Writing an EPD costs several moves' time, and the occupied squares rule most positions out.
+    return book.get(board.epd(), found) if board.occupied in occupancies else found, board
 
 
 @functools.cache

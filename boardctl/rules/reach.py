@@ -35,15 +35,15 @@ class Reach:
     """The survey of a position that has a legal move."""
 
     def __init__(self, board: chess.Board) -> None:
-        self._pieces = [
-            _Piece(piece.piece_type, piece.color, home, home, _step(piece.piece_type, piece.color, home))
-            for square, piece in board.piece_map().items()
-            for home in [chess.BB_SQUARES[square]]
-        ]
-        self._walls = board.occupied
         # Castling and en passant are left to the search, and nothing is claimed for a board without kings.
         plain = not board.castling_rights and not board.has_legal_en_passant()
         kings = all(board.pieces_mask(chess.KING, color).bit_count() == 1 for color in chess.COLORS)
+        self._pieces = [
+            _Piece(piece.piece_type, piece.color, home, home, _step(piece.piece_type, piece.color, home))
+            for square, piece in (board.piece_map() if plain else {}).items()
+            for home in [chess.BB_SQUARES[square]]
+        ]
+        self._walls = board.occupied
         self.locked = plain and kings and self._flood()
         """No pawn can ever promote."""
 

@@ -1,6 +1,7 @@
 """LEDs on SPI, LEDs of one colour, and LEDs at the corners, as their mocks show them."""
 
 import random
+import types
 from dataclasses import replace
 from itertools import pairwise
 
@@ -8,6 +9,8 @@ import chess
 import pytest
 
 from boardctl.config import Leds
+from boardctl.devices.i2c import Mux
+from boardctl.devices.led_ht16k33 import Ht16k33
 from boardctl.devices.led_patterns import BLINKING, FAINT, OFF, SLOT_MS, STEADY, hue
 from boardctl.devices.led_spi import PULSE_HERTZ, encode
 from boardctl.feedback import palette
@@ -81,6 +84,18 @@ def test_lights_that_cannot_be_had_are_named_and_catch_up(name, fault):
     trial.wait(2500)
     assert [each.text for each in trial.troubles] == [""]
     assert [square for square, colour in enumerate(trial.board.leds) if any(colour)] == [chess.E4]
+
+
+def test_an_ht16k33_is_sent_only_the_bytes_that_changed():
+    config, sent = ALL_BUILDS["one HT16K33"], []
+    bus = types.SimpleNamespace(
+        write_byte=lambda *_: None, write_i2c_block_data=lambda _, *on: sent.append(on)
+    )
+    chip = Ht16k33(bus, Mux(bus, None), config.leds)
+    chip.send(0)
+    chip.show(bytes(1) + bytes(4) + b"\1\0\2" + bytes(9))
+    chip.send(1)
+    assert sent == [(0, bytes(16)), (4, b"\1\0\2")]
 
 
 def test_the_rhythms_all_differ_and_none_flashes_three_times_a_second():
