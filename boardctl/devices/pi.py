@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 TRY_MOCK = "add --mock to try boardctl without a board"
 UNPINNED = "the core clock is not pinned; run `sudo systemd/install` again, and reboot"
+MUST_REBOOT = "run/boardctl-must-reboot"  # the installer has changed config.txt since the boot
 
 _PINNED = re.compile(r"^(core_freq_min=\d|core_freq=250\b|force_turbo=1)", re.MULTILINE)
 # A bus's share of its speed while the core idles (raspberrypi/firmware#1281, raspberrypi/linux#3257).
@@ -52,7 +53,7 @@ class Pi:
         """The share of their speed that I2C and SPI keep while this Pi is idle."""
         model = self._read("sys/firmware/devicetree/base/model").decode(errors="replace")
         boot = self._read("boot/firmware/config.txt") or self._read("boot/config.txt")
-        if _PINNED.search(boot.decode(errors="replace")):
+        if _PINNED.search(boot.decode(errors="replace")) and not os.path.exists(self.root / MUST_REBOOT):
             return 1
         return next((share for name, share in _IDLE_SHARES.items() if re.search(name, model)), 1)
 

@@ -219,6 +219,9 @@ def test_a_strip_is_sent_nothing_until_the_core_clock_is_pinned(model, share, tm
         unpinned.open_strip(config, 1000)
     spi = pi_called(model, tmp_path, "\n".join(pi.boot_lines(config))).open_strip(config, 1000)
     assert vars(spi) == {"numbers": (0, 0), "mode": 0, "max_speed_hz": 1000}
+    (tmp_path / "run").mkdir()
+    (tmp_path / pi.MUST_REBOOT).touch()
+    assert Pi(tmp_path).idle_share() == share
 
 
 def test_a_pi_5_with_a_stuck_bus_resets_the_mux_and_starts():

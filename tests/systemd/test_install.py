@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from boardctl.config import default_text, find_data_dir, load_config, places
+from boardctl.devices.pi import MUST_REBOOT
 from tests.programs import need
 from tests.systemd.unit import FOLDER
 
@@ -203,6 +204,8 @@ def test_an_example_with_a_strip_turns_spi_on_pins_the_clock_and_waits_for_the_r
     assert "systemctl start" not in output and "sudo reboot" in output
 
     first = pi.files("/boot", "/etc")
+    assert "systemctl start" not in pi.install(**real_boot_lines())
+    (pi / MUST_REBOOT).unlink()  # as a reboot does
     assert "systemctl start" in pi.install("--example", "spi-leds.toml", **real_boot_lines())
     assert pi.files("/boot", "/etc") == first
     pi.write(places.SERVICE_CONFIG, example.read_text().replace('chip = "WS2812B"', 'chip = "SK9822"'))
