@@ -253,6 +253,9 @@ def _leds(source: Source, table: dict[str, Any]) -> model.Leds:
             raise source.error(("leds", "order"), f"order: {error}") from None
     elif corners:
         table["order"] = tuple(9 * row + (8 - n if row % 2 else n) for row in range(9) for n in range(9))
+    elif table.get("driver") == "ht16k33":
+        # Eight by eight, on half of its ROW pins. `calibrate` tries these first.
+        table["order"] = tuple(None if led & 8 else led // 16 * 8 + led % 8 for led in range(120))
     return model.Leds(**table)
 
 

@@ -114,7 +114,7 @@ def _check_leds(access: PartAccess, bus: Bus | None, config: Config) -> Finding:
         )
         return Finding.of_line(Status.WARNING, "LEDs", trouble.partition(": ")[2], remedy)
     if leds.driver == "ht16k33":
-        places = ", ".join(where(address, leds.channel) for address in leds.addresses)
+        places = " and ".join(where(address, leds.channel) for address in leds.addresses)
         return Finding(Status.OK, "LEDs", f"HT16K33 {places}")
     text = f"{leds.chip}s on {leds.spi_device} were sent a glow, and are capped at {leds.max_ma} mA"
     return Finding(Status.OK, "LEDs", text, "They cannot answer. If they stayed dark, check their wires.")

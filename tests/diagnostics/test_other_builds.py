@@ -142,6 +142,11 @@ def test_calibration_also_learns_the_polarity_and_leds_that_are_not_where_the_co
     assert learn(MockBoard(built), config=replace(start, closed="low"))[0] == built
 
 
+def test_calibration_first_tries_an_ht16k33_as_eight_by_eight():
+    order = ALL_BUILDS["one HT16K33"].leds.order
+    assert [order.index(square) for square in (chess.A1, chess.H1, chess.A2, chess.H8)] == [0, 7, 16, 119]
+
+
 @pytest.mark.parametrize("address", [0x20, 0x27])
 def test_calibration_writes_nothing_to_a_chip_that_has_no_switches(address):
     chips = tuple(
