@@ -28,7 +28,7 @@ class MatrixPictures:
 
     def show(self, colours: Sequence[Colour]) -> None:
         lit = sum(1 << led for led, colour in enumerate(colours) if colour != OFF)
-        brightness = max(map(max, set(colours))) // 16 if lit else self._picture[0]
+        brightness = max(map(max, set(colours))) // 16
         old, self._picture = self._picture, bytes([brightness]) + lit.to_bytes(self._size, "little")
         if self._picture != old:
             self._to_bus(self._picture)
@@ -61,8 +61,12 @@ class Ht16k33:
         return self._failures < TRIES and self._sent != self._wanted
 
     def show(self, picture: bytes) -> None:
-        starts = zip(self._leds.addresses, range(1, len(picture), _RAM), strict=True)
-        self._wanted = {address: picture[:1] + picture[at : at + _RAM] for address, at in starts}
+        rams = (picture[at : at + _RAM] for at in range(1, len(picture), _RAM))
+        # A dark chip is not told of each change of brightness.
+        self._wanted = {
+            address: (picture[:1] if any(ram) else b"\0") + ram
+            for address, ram in zip(self._leds.addresses, rams, strict=True)
+        }
 
     def send(self, now: Millis) -> None:
         """All that has changed."""
