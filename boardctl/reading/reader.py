@@ -203,9 +203,7 @@ class Reader:
                 side.note(edge)
             changed |= (not edge.faint) << edge.square
         if changed:
-            self._stillness.note_edge(at)
-            self._review.history.disturbed(at)
-            self._review.doubts.opened(changed)
+            self._review.note_edge(at, changed)
             if self._gap:
                 self._gap.edges += 1
         if self.state.arranging:
@@ -238,7 +236,7 @@ class Reader:
         elif long:
             self._review.resume_if_near(now)
         if not self.state.arranging:
-            self._search.look_back(now, self._stillness.rested_at)
+            self._review.look_back(now)
 
     def _open_gap(self, before: list[Hypothesis], now: Millis) -> None:
         cheapest = min(one.cost for one in before)

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from math import inf
 
+import chess
+
 from boardctl.basics import Millis
-from boardctl.reading import gestures, rewind, show_policy, tuning
+from boardctl.reading import gestures, show_policy, tuning
 from boardctl.reading.doubts import Doubts, long_off
 from boardctl.reading.hypothesis import Hypothesis
 from boardctl.reading.report import Mistake, Question
+from boardctl.reading.rewind import Rewinds
 from boardctl.reading.search import Search
 from boardctl.reading.shown_history import ShownHistory
 from boardctl.reading.states import StateMachine, Trigger
@@ -18,7 +21,8 @@ from boardctl.reading.stillness import Stillness
 class Review:
     def __init__(self, search: Search, machine: StateMachine, stillness: Stillness, now: Millis) -> None:
         self._search, self._machine, self._stillness = search, machine, stillness
-        self._about_to_show = False
+        self._rewinds = Rewinds(search.shown)
+        self._about_to_show = self._agrees = False
         self.due: Millis = inf
         self.history, self.doubts = ShownHistory(search.shown.ply, search.shown.side, now), Doubts()
         self.clearing = False
@@ -31,6 +35,20 @@ class Review:
     def wake_at(self, moment: Millis, now: Millis) -> None:
         if now < moment < self.due:
             self.due = moment
+
+    def note_edge(self, at: Millis, changed: chess.Bitboard) -> None:
+        """Those wired squares have changed, and the search has yet to take that in."""
+        if self._agrees and (lasted := at - self._stillness.since) >= tuning.FAST_PACE_MS:
+            self._rewinds.note_rest(self._search.shown, lasted)
+        self._stillness.restart(at)
+        self.history.disturbed(at)
+        self.doubts.opened(changed)
+
+    def look_back(self, now: Millis) -> None:
+        """The board is still. Let the earlier positions that it fits compete."""
+        search = self._search
+        if search.constraints.takebacks:
+            search.add(list(self._rewinds.earlier_positions(search.hypotheses, search.shown)), now)
 
     def run(self, now: Millis) -> None:
         search = self._search
@@ -53,7 +71,7 @@ class Review:
         if agrees:
             self.signal = self.mistake = None
             self.clearing = False
-            if not self._stillness.pauses and rewind.may_be_misread(shown, self._stillness.rested_at):
+            if not self._stillness.pauses and self._rewinds.may_be_misread(shown):
                 self.wake_at(self._stillness.next_pause, now)
         else:
             self.wake_at(self._stillness.next_pause, now)
@@ -62,7 +80,7 @@ class Review:
             else:
                 self._review_disagreement(now)
             agrees = signal is not None
-        shown = search.shown
+        shown, self._agrees = search.shown, agrees
         self.history.shown(shown.ply, shown.side, self.signal, self._stillness.since, agrees=agrees)
         astray = bool(self.mistake or self.clearing) or long_off(search.shown, self._stillness.paused_for)
         self.doubts.follow(shown, astray=astray, fits=agrees)

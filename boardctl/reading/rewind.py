@@ -1,8 +1,13 @@
-"""The pieces may have been put back, in any order, to a position that this game has had."""
+"""The pieces may have been put back, in any order, to a position that this game has had.
+
+Pieces on their way back often look like moves. But one hand puts them back in one go, and seldom in turn, so
+what counts is how the moves that were read differ from the lines that the board has rested on.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections import deque
+from collections.abc import Hashable, Iterator
 from math import inf
 
 from boardctl.basics import Millis
@@ -12,95 +17,152 @@ from boardctl.reading.ply import Ply, Sight
 from boardctl.rules.squares import OPENING
 
 
-def earlier_positions(
-    best: Hypothesis, shown: Hypothesis, undone: Sequence[Hypothesis], rested_at: Millis
-) -> Iterator[Hypothesis]:
-    """Those on the line shown, or on one that was `undone`, that fit the switches better than play does."""
-    known: set[Hashable] = set()
-    for line in (shown, *undone):
-        side, later = line.side, list[Ply]()
-        for ply in (*line.ply.backwards(), line.ply.back_to(0)):
-            wrong = (ply.occupied ^ side.closed) & ~side.ignored
-            if not wrong & ~line.broken and ply.accepted and ply.occupied != OPENING:
-                # A switch that has changed since then was not at fault.
-                since = later[-1].left if later else inf
-                plain = wrong == side.unchanged_since(since, wrong) and not any(
-                    one.blamed & wrong for one in later
-                )
-                if (
-                    plain
-                    and ply.position not in known
-                    and (cost := _cost(best, ply, undone, rested_at)) is not None
-                ):
+class Rewinds:
+    def __init__(self, first: Hypothesis) -> None:
+        self._rested = first  # the latest line that the board agreed with, and rested on
+        self._undone: deque[Hypothesis] = deque(maxlen=tuning.UNDONE_LINES)  # earlier ones, the latest first
+        self._settled_at = 0  # the ply at which any going back was last seen to be over
+
+    def note_rest(self, shown: Hypothesis, lasted: Millis) -> None:
+        before, self._rested = self._rested, shown
+        fork = shown.ply.shared_with(before.ply)
+        if not _same_start(before, shown):
+            self._undone.clear()
+        elif fork < before.ply.number and not _is_reread(before.ply, shown.ply):
+            self._undone.appendleft(before)
+            self._settled_at = min(self._settled_at, fork - 1)
+        if shown.rewound or lasted >= shown.ply.pace:  # they think as long as they do in play
+            self._settled_at = shown.ply.number
+
+    def may_be_misread(self, shown: Hypothesis) -> bool:
+        """Whether pieces that were being put back could have been read as its last few moves."""
+        ply, since = shown.ply, shown.ply.number - tuning.REWIND_PLIES
+        return (
+            ply.number < self._rested.ply.number
+            or any(one.occupied == ply.occupied or _is_odd(one) for one in ply.since(since)[:-1])
+            or _is_odd(ply)
+            or bool(_stuck(shown))
+            or shown.undone_out_of_order
+            or self._in_one_go(ply)
+        )
+
+    def earlier_positions(self, hypotheses: list[Hypothesis], shown: Hypothesis) -> Iterator[Hypothesis]:
+        """Those that fit the switches, on a line that the board rested on or has plainly followed since."""
+        known: set[Hashable] = set()
+        for line in (*self._lines_like(shown), *self._played_since_rest(shown)):
+            for ply, later in _fitting(line):
+                unseen = _victims_not_put_back(line, ply, later)
+                if ply.position not in known and (cost := self._cost(hypotheses, ply, unseen)) < inf:
+                    cost += tuning.STRAY_BLINK * unseen + len(known)
                     known.add(ply.position)
-                    cost += tuning.STRAY_BLINK * _victims_not_put_back(line, ply, later) + len(known) - 1
-                    broken = side.unchanged_since(since, line.broken)
-                    yield Hypothesis(ply, side, cost, broken, undo=Undo(0, -inf, False, rewound=True))
-            later.append(ply)
+                    broken = line.side.unchanged_since(later[0].left if later else inf, line.broken)
+                    yield Hypothesis(ply, line.side, cost, broken, undo=Undo(0, -inf, False, rewound=True))
+
+    def _lines_like(self, shown: Hypothesis) -> list[Hypothesis]:
+        return [one for one in (self._rested, *self._undone) if _same_start(one, shown)]
+
+    def _played_since_rest(self, shown: Hypothesis) -> list[Hypothesis]:
+        """The line shown without its last move, if the board has had no rest in it."""
+        rested, ply = self._rested, shown.ply.back_to(shown.ply.number - 1)
+        if not _same_start(rested, shown):
+            return [shown.at(ply)]
+        odd = next(filter(_is_odd, ply.since(rested.ply.number)), None)
+        ply = odd.back_to(odd.number - 1) if odd else ply
+        return [rested.at(ply)] if ply.back_to(rested.ply.number).key == rested.ply.key else []
+
+    def _cost(self, hypotheses: list[Hypothesis], ply: Ply, unseen: int) -> float:
+        """It is measured against the lines that read the same switches as play."""
+        best = hypotheses[0]
+        if best.wrong:
+            return best.cost + tuning.REWIND
+        close = (one for one in hypotheses if one.rank < best.rank + tuning.CLOSE and not one.wrong)
+        for other in close if best.ply.key == ply.key else [best]:
+            if other.ply.landed != ply.landed and not unseen and self._is_going_back(other, ply):
+                return other.cost - tuning.REWIND_GAIN
+        # The next move tells the two apart, unless they are the very same position.
+        alike = best.ply.position == ply.position or best.ply.landed == ply.landed
+        return inf if alike else best.cost + tuning.REWIND_GAIN
+
+    def _is_going_back(self, play: Hypothesis, ply: Ply) -> bool:
+        """Whether what `play` has as moves since that ply is likelier to be pieces that were put back."""
+        if self._rested.ply.back_to(play.ply.number).key == play.ply.key and not _stuck(play):
+            return False  # it has read no moves, so a repetition in it was really played
+        shared = play.ply.shared_with(ply)
+        after = max(shared, self._settled_at, play.ply.number - tuning.ONE_GO_PLIES)
+        return (
+            play.undone_out_of_order
+            or _assumes_a_fault(play, ply, shared)
+            or self._in_one_go(play.ply)
+            or any(_undoes_much(play.ply, one.ply, after) for one in self._lines_like(play))
+        )
+
+    def _in_one_go(self, ply: Ply) -> bool:
+        """Whether slow players have, since they last rested, both undone and made moves, or made several."""
+        rested = self._rested.ply
+        fork = ply.shared_with(rested)
+        made, undone = ply.since(fork), rested.since(fork)
+        if not made or rested.pace <= tuning.SLOW_PACE_MS:
+            return False
+        if undone:
+            # A piece may rest on one square, and then go on to another.
+            return len(made) + len(undone) > 2 or made[0].move.from_square != undone[0].move.from_square
+        # A perpetual check is played quickly too.
+        return len(made) >= tuning.ONE_GO_PLIES and not any(one.board.is_check() for one in made)
 
 
-def may_be_misread(hypothesis: Hypothesis, rested_at: Millis) -> bool:
-    """Whether pieces that were being put back could have been misread as its last few moves."""
-    stuck = hypothesis.broken & hypothesis.side.closed & ~hypothesis.ply.occupied
-    ply = hypothesis.ply
-    if any(one.occupied == ply.occupied for one in ply.since(ply.number - 10)[:-1]):
-        return True
-    return (
-        bool(stuck or hypothesis.undone_out_of_order)
-        or _in_one_go(ply, 2, rested_at)
-        or _any_odd(ply, ply.number - 8)
-    )
+def _same_start(one: Hypothesis, other: Hypothesis) -> bool:
+    start = one.ply.start
+    return one.side is other.side and (start is other.ply.start or start == other.ply.start)
 
 
-def _in_one_go(ply: Ply, plies: int, rested_at: Millis) -> bool:
-    """Whether so many of the last moves were made with no rest between, in a game that had been slow."""
-    slow = ply.back_to(ply.number - plies).pace > tuning.SLOW_PACE_MS
-    return slow and ply.back_to(ply.number - plies + 1).landed > rested_at
+def _is_reread(old: Ply, new: Ply) -> bool:
+    """Whether the new line has the old one's last landing too, so only corrects what led to it."""
+    return any(one.landed == old.landed for one in new.since(new.shared_with(old)))
 
 
-def stood(hypothesis: Hypothesis) -> bool:
-    """Whether its last move, which is being undone now, was seen and was more than a slide or a hover."""
-    ply = hypothesis.ply
-    if not ply.step or ply.sight is not Sight.SEEN:
-        return False
-    return hypothesis.side.changed_at(ply.step.squares) - ply.landed > tuning.RELEASED_MS
+def _fitting(line: Hypothesis) -> Iterator[tuple[Ply, list[Ply]]]:
+    """The positions of the line that fit the switches, the latest first, each with the plies after it."""
+    side = line.side
+    for ply in (*line.ply.backwards(), line.ply.back_to(0)):
+        wrong = (ply.occupied ^ side.closed) & ~side.ignored
+        if not wrong & ~line.broken and ply.accepted and ply.occupied != OPENING:
+            later = line.ply.since(ply.number)
+            # A switch that has changed since then was not at fault.
+            unchanged = side.unchanged_since(later[0].left if later else inf, wrong)
+            if wrong == unchanged and not any(one.blamed & wrong for one in later):
+                yield ply, later
 
 
-def _any_illegal(ply: Ply, since: int) -> bool:
-    return any(one.step and one.step.illegal for one in ply.since(since))
+def _is_odd(ply: Ply) -> bool:
+    return bool(ply.step and (ply.step.illegal or ply.sight in (Sight.DOUBTFUL, Sight.UNSEEN)))
 
 
-def _any_odd(ply: Ply, since: int) -> bool:
-    return any(
-        one.step and (one.step.illegal or one.sight in (Sight.DOUBTFUL, Sight.UNSEEN))
-        for one in ply.since(since)
-    )
+def _stuck(hypothesis: Hypothesis) -> int:
+    return hypothesis.broken & hypothesis.side.closed & ~hypothesis.ply.occupied
 
 
-def _cost(best: Hypothesis, ply: Ply, undone: Sequence[Hypothesis], rested_at: Millis) -> float | None:
-    if best.wrong:
-        return best.cost + tuning.REWIND
-    if best.ply.key == ply.key:
-        return None
-    shared = best.ply.shared_with(ply)
-    # Pieces that go back can look like moves, but one hand makes them all in one go, between takebacks.
-    branches = [(one.ply, best.ply.shared_with(one.ply)) for one in undone]
-    tails = [
-        tip.since(fork) for tip, fork in branches if max(shared, best.ply.number - 4) < fork < tip.number
-    ]
-    # Nobody takes back a capture, or two moves, on the way to a repetition.
-    deep = any(len(tail) > 1 or (tail[0].step and tail[0].step.victim) for tail in tails)
-    hurried = _in_one_go(best.ply, 2 if tails else 4, rested_at)
-    stuck = best.broken & best.side.closed & ~best.ply.occupied
-    put_back = stuck ^ best.side.unchanged_since(ply.landed, stuck)  # a taken piece, and no bad switch
-    misread = _any_odd(best.ply, shared) and (not best.broken or put_back or _any_illegal(best.ply, shared))
-    if deep or hurried or put_back or misread or best.undone_out_of_order:
-        return best.cost - tuning.REWIND_GAIN
-    # The next move tells the two apart, unless they are the very same position.
-    return None if best.ply.position == ply.position else best.cost + tuning.REWIND_GAIN
+def _assumes_a_fault(play: Hypothesis, ply: Ply, shared: int) -> bool:
+    """Whether it needs an illegal or unseen move, or takes a piece that was put back for a stuck switch."""
+    stuck, since, known = _stuck(play), play.ply.since(shared), play.broken
+    for one in since:
+        known &= ~one.blamed
+    # Around a switch that was known not to work, unseen moves are usual.
+    odd = any(one.step and one.step.illegal if known else _is_odd(one) for one in since)
+    return odd or stuck != play.side.unchanged_since(ply.landed, stuck)
+
+
+def _undoes_much(line: Ply, rested: Ply, after: int) -> bool:
+    """Nobody takes back a capture, or two moves, on the way to a repetition."""
+    fork = line.shared_with(rested)
+    undone = rested.since(fork) if fork > after else []
+    return len(undone) > 1 or any(one.step and one.step.victim for one in undone)
 
 
 def _victims_not_put_back(line: Hypothesis, ply: Ply, later: list[Ply]) -> int:
-    """A piece that was taken cannot be back unless its square has opened since."""
-    steps = ((one.step, one.landed) for one in later if one.step and one.step.replaces & ply.occupied)
-    return sum(line.side.dropped[step.target] <= landed for step, landed in steps)
+    """A piece that was taken cannot be back unless its square has opened since, or holds its like."""
+    taken = {one.step.target: one.landed for one in later if one.step and one.step.replaces & ply.occupied}
+    now, then = line.ply.board, ply.board
+    return sum(
+        line.side.dropped[square] <= landed and now.piece_at(square) != then.piece_at(square)
+        for square, landed in taken.items()
+    )

@@ -7,7 +7,6 @@ allows, and so are those extensions. The most costly are dropped.
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
@@ -16,7 +15,7 @@ from operator import attrgetter
 import chess
 
 from boardctl.basics import Millis
-from boardctl.reading import inferred_moves, observed_moves, rewind, tuning
+from boardctl.reading import inferred_moves, observed_moves, tuning
 from boardctl.reading.candidate import Constraints, accept
 from boardctl.reading.hypothesis import Hypothesis
 from boardctl.reading.report import Expectation
@@ -24,7 +23,6 @@ from boardctl.reading.starts import Starts
 from boardctl.reading.switches import Sides
 from boardctl.reading.takebacks import taken_back
 
-_LINES_REMEMBERED = 12
 _rank = attrgetter("rank")
 
 
@@ -38,7 +36,6 @@ class Search:
         self.hypotheses = sorted(hypotheses, key=_rank)  # the cheapest first
         self.shown = self.hypotheses[0]  # what the players see; it is never dropped
         self._starts = Starts(sides)
-        self._left: deque[Hypothesis] = deque(maxlen=_LINES_REMEMBERED)  # lines that were shown, and undone
         self._paid_until = now
         self._changed: chess.Bitboard = 0  # the latest edges, as wired
         self._called: tuple[chess.Move, ...] = ()  # the line that a partner calls for
@@ -76,12 +73,6 @@ class Search:
             self._follow_called_line()
             if hypothesis.ply.stands_at:
                 hypothesis.ply.let_stand()  # so that taking back the replies does not renew the objection
-            if before.side is not hypothesis.side or before.ply.start != hypothesis.ply.start:
-                self._left.clear()
-            elif rewind.stood(before):
-                lines = (hypothesis, *islice(self._left, 1))
-                if all(one.ply.back_to(before.ply.number).key != before.ply.key for one in lines):
-                    self._left.appendleft(before)
 
     def add(self, hypotheses: Iterable[Hypothesis], now: Millis) -> None:
         """Let these compete with the others."""
@@ -91,12 +82,6 @@ class Search:
             pool |= {one.key: one for one in sorted(new, key=_rank, reverse=True)}
             self._extend(pool, [pool[one.key] for one in new], now, still=False)
             self._prune(pool, pool[self.shown.key])
-
-    def look_back(self, now: Millis, rested_at: Millis) -> None:
-        """The board is still. Let the earlier positions that it fits compete."""
-        best = self.hypotheses[0]
-        if self.constraints.takebacks:
-            self.add(list(rewind.earlier_positions(best, self.shown, self._left, rested_at)), now)
 
     def _follow_called_line(self) -> None:
         if line := self._called or self.constraints.line:

@@ -72,6 +72,11 @@ CATCH_UP_SLICE: Final = 120  # nodes in one turn of the loop
 CATCH_UP_GAP_MS: Final[Millis] = 40  # between slices, which is about what one takes on a Pi Zero 2
 CATCH_UP_EDGES: Final = 4  # a move may have been under way, so it is tried again after up to so many edges
 
+# Going back.
+UNDONE_LINES: Final = 12  # that the pieces can return to
+REWIND_PLIES: Final = 10  # pieces that go back are read as no more moves than this
+ONE_GO_PLIES: Final = 4  # so many with no rest between are not the play of slow players
+
 # Hands and switches.
 BLIP_MS: Final[Millis] = 100  # a switch that is open for less may only be loose
 REPLIES_TO_STAND: Final = 2  # plies after an illegal move

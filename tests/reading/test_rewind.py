@@ -1,0 +1,43 @@
+"""Pieces that are put back can look like moves, and a real repetition can look like putting them back."""
+
+import pytest
+
+OPENING = "e4 e5 Nf3 Nc6"
+
+
+@pytest.mark.parametrize(
+    ("tried", "going_back"),
+    [
+        pytest.param("Bc4 Bc5 h3", "-h3 +h2 -c4 +f1 -c5 +f8", id="a takeback, then two legal moves"),
+        pytest.param("Nc3 Bc5 Nb1 h6", "-h6 +h7 -c5 +f8", id="a takeback, then one legal move"),
+        pytest.param("Bc4 Nf6 Bxf7+", "-f7 +f1 -f6 +g8 +f7", id="the victim comes back last"),
+        pytest.param("Bc4 Bc5 Nc3 Nf6", "-c4 +f1 -c5 +f8 -c3 +b1 -f6 +g8", id="four legal moves"),
+        pytest.param("h3 Nf6 a3", "-a3 +a2 -f6 +g8 -h3 +h2", id="in order"),
+        pytest.param("Bc4 Nf6 d3 Nxe4 dxe4", "+g8 +d2 -c4 +f1", id="like takes the place of like"),
+    ],
+)
+def test_pieces_that_go_back_in_one_go_make_no_moves(table, tried, going_back):
+    table.play(f"{OPENING} {tried}", think=6000)
+    table.wait(4000)
+    table.touch(going_back, gap=700)
+    table.wait(4000)
+    table.play("d4 exd4", think=6000)
+    table.wait(8000)
+    assert (table.moves, table.view.reading.in_step) == (f"{OPENING} d4 exd4", True)
+    assert table.view.record.variations
+
+
+def test_a_quick_reply_that_repeats_the_position_is_a_move(table):
+    table.play(f"{OPENING} Bc4 Bc5 Bf1", think=6000)
+    table.play("Bf8", think=800)
+    table.wait(8000)
+    assert table.moves == f"{OPENING} Bc4 Bc5 Bf1 Bf8"
+
+
+def test_a_repetition_that_follows_a_takeback_and_some_thought_is_played(table):
+    table.play(f"{OPENING} Bc4 Bc5 Bxf7+", think=6000)
+    table.wait(4000)
+    table.touch("-f7 +c4 +f7", gap=700)
+    table.play("Bf1 Bf8", think=8000)
+    table.wait(8000)
+    assert table.moves == f"{OPENING} Bc4 Bc5 Bf1 Bf8"
