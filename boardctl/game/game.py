@@ -19,7 +19,7 @@ from boardctl.game import partners
 from boardctl.game.arbiter import Arbiter
 from boardctl.game.commands import Cue, Fault, Remark
 from boardctl.game.move_list import MoveList, shared_length
-from boardctl.game.next_game import NextGame
+from boardctl.game.next_game import BEGUN_PLIES, NextGame
 from boardctl.game.record import GameRecord, Variation
 from boardctl.game.settings import Settings
 from boardctl.game.start import Start, is_usual
@@ -31,6 +31,8 @@ from boardctl.reading.report import Expectation, Report
 from boardctl.rules import laws
 from boardctl.rules.explain import why_illegal
 from boardctl.rules.squares import OPENING, seats
+
+SET_UP_PLIES = 8  # a longer game is filed, wherever its pieces have gone
 
 
 class Game:
@@ -196,6 +198,21 @@ class Game:
         self._stale = self.report.orientation.wired(stale & board.occupied)
         self._reader, self._next_game = None, NextGame()
 
+    def drop_moves_towards(self, now: Millis, shelved: GameRecord) -> None:
+        """Setting up a shelved game's position can look like the first moves of a new game."""
+        moves, switches = self.moves, self.switches or 0
+        arrived = self._orientation.wired(moves.board.occupied & ~moves.start.occupied)
+        stored = self.stored_record(now)
+        fresh = stored.result == "*" and all(len(one.moves) < BEGUN_PLIES for one in stored.variations)
+        if (
+            fresh
+            and 0 < len(moves) <= SET_UP_PLIES
+            and switches in shelved.fillings()
+            and not arrived & ~switches
+        ):
+            self.take_back(now, len(moves))
+            self._variations.forget()
+
     def confirm_flag(self, now: Millis, *, captured: bool) -> None:
         if not captured:
             self.arbiter.call_flag()
@@ -292,6 +309,7 @@ class Game:
             self._to_empty = chess.BB_ALL
         self._orientation = self._orientation._replace(turned=turned)
         self._side_known, self._reader, self._stale = True, None, 0
+        self._rivals = self._rivals if self.moves else []
 
     def _reading(self) -> Reader:
         if not self._reader:
@@ -354,12 +372,13 @@ class Game:
     def _expectation(self) -> Expectation:
         record = self.start.record
         free = not record.partner or record.partner.kind == partners.ENGINE
+        settled = self._variations.start_is_settled(mirrored=self._orientation.mirrored)
         return Expectation(
             takebacks=not self._strict,
             guided=self._guided,
             line=self._script if self._guided else (),
             illegal_may_stand=not self._strict and not record.partner,
-            odds=free and self._usual_start and not self._variations.start_is_settled,
+            odds=free and self._usual_start and not settled,
             final=self.moves.board.occupied if self.arbiter.ending else None,
             blind=self._blind_since is not None,
         )

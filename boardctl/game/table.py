@@ -146,7 +146,9 @@ class Table:
             case do.ConfirmMove(move) if isinstance(game, RemoteGame):
                 game.confirm(now, move)
             case do.TakeUp(record):
-                self._begin(take_up(record, game.switches))
+                start = take_up(record, game.switches)
+                game.drop_moves_towards(now, record)
+                self._begin(start)
             case do.PlacePieces():
                 self._begin(replace(self._plan(do.NewGame(practice=True)), placing=True))
             case do.NextKind(back) if isinstance(game, PlacingGame):

@@ -1,10 +1,21 @@
 """Nothing that was played is thrown away."""
 
+from dataclasses import replace
+
 import chess
 import pytest
 
 from boardctl.basics import UserError
-from boardctl.game.commands import ChangeSetting, ChooseResult, NewGame, Promote, Resign, TakeBack, TurnBoard
+from boardctl.game.commands import (
+    ChangeSetting,
+    ChooseResult,
+    NewGame,
+    Promote,
+    Resign,
+    TakeBack,
+    TakeUp,
+    TurnBoard,
+)
 from boardctl.mock.table import MockTable
 
 
@@ -246,3 +257,25 @@ def test_a_mate_by_promotion_is_kept_when_the_pawn_goes_back_before_the_queen_le
     table.touch("+e2 -e1", gap=1300)
     table.wait(5000)
     assert (table.last_move, table.table.stored_record().result) == ("Ra6", "0-1")
+
+
+@pytest.mark.parametrize(("played", "filed"), [("e4", 0), ("d4 d5 c4 c6", 4)])
+def test_only_moves_towards_a_shelved_position_are_dropped_when_it_is_taken_up(played, filed):
+    old, table = MockTable(), MockTable()
+    old.play("e4 e5 Nf3 Nc6 Bb5 a6 Bxc6 dxc6")
+    table.play(played, think=3000)
+    table.wait(5000)
+    table.arrange(old.switches)
+    table.send(TakeUp(replace(old.table.record(), key="old")))
+    assert ([len(game.moves) for game in table.filed], table.moves) == ([filed], old.moves)
+
+
+def test_a_line_that_another_continues_is_no_variation_of_its_own():
+    table = MockTable()
+    table.play("e4 e5 Nf3", think=3000)
+    table.wait(3000)
+    table.touch("-f3 +g1", gap=1000)
+    table.play("Nf3 Nc6", think=3000)
+    table.wait(3000)
+    table.touch("-c6 +b8 -f3 +g1", gap=1500)
+    assert lines(table.view.record) == [(2, "g1f3 b8c6", "*")]

@@ -9,7 +9,7 @@ import chess.pgn
 from playwright.sync_api import expect
 
 from boardctl.config import Config
-from boardctl.game.variations import STOOD_MS
+from boardctl.game.undoing import STOOD_MS
 from boardctl.mock.board import MockBoard
 from boardctl.rules.squares import Orientation
 from tests.process import RunningBoard
