@@ -67,7 +67,7 @@ class GameRecord:
     illegal: tuple[int, ...] = ()  # which of `moves`, counted from 0, were illegal and stood
     inferred: tuple[int, ...] = ()  # which were made while the switches were not read
     variations: tuple[Variation, ...] = ()  # lines that stood on the wood, and were undone
-    rivals: tuple[Variation, ...] = ()  # other answers to a question that is still open
+    rivals: tuple[Variation, ...] = ()  # other answers to an open question, or moves that are objected to
     link: str = ""  # the game's address, if a server keeps it
     ratings: tuple[int, int] | None = None  # White's and Black's on that server; 0 for none
 

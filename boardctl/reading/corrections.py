@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from math import inf
 
 import chess
@@ -61,7 +63,43 @@ def _promoted(hypothesis: Hypothesis, number: int, piece_type: chess.PieceType) 
 def standing_illegal(search: Search) -> list[Hypothesis]:
     """The lines that explain the board, and that only an objection keeps from being shown."""
     objected = (one for one in search.hypotheses if not one.ply.accepted and one.ply.stands_at < inf)
-    return [one for one in objected if one.wrong == one.unfinished_squares]
+    return [one for one in objected if one.wrong == one.unfinished_squares and _is_play(one, search.shown)]
+
+
+def _is_play(line: Hypothesis, shown: Hypothesis) -> bool:
+    """Pieces that were knocked to other squares can be read as illegal moves, but they left all at once."""
+    lifts = sorted(ply.left for ply in line.ply.since(line.ply.shared_with(shown.ply)))
+    return all(later - earlier >= tuning.KNOCK_MS for earlier, later in pairwise(lifts))
+
+
+def objected_line(search: Search) -> list[Ply]:
+    """The line with an illegal move that explains the board, if any. It is stored with the game."""
+    shown = search.shown
+    lines = (one for one in search.hypotheses if not one.ply.accepted and one.wrong == one.unfinished_squares)
+    same_game = (one for one in lines if one.side is shown.side and one.ply.start == shown.ply.start)
+    return [one.ply for one in same_game if _is_play(one, shown)][:1]
+
+
+def stored_line(game: Ply, line: Sequence[chess.Move], now: Millis, *, may_stand: bool) -> Ply:
+    """Another line that was stored with the game. Its own illegal moves are objected to as before."""
+    whole = game.along(line, now)
+    ply = whole.back_to(whole.shared_with(game))
+    for one in whole.since(ply.number):
+        assert one.step
+        ply = ply.then(one.step, now, now)
+        if one.step.illegal:
+            ply = ply.objected(ply.number + tuning.REPLIES_TO_STAND if may_stand else inf)
+    return ply
+
+
+def name_capture(search: Search, attempt: chess.Move, now: Millis) -> None:
+    """The players have been told that this capture is illegal, so it is no longer taken for another."""
+    number, lines = search.shown.ply.number + 1, [one for one in search.hypotheses if not one.wrong]
+    named = [one for one in lines if one.ply.number == number and one.ply.move == attempt]
+    legal = [one.cost for one in lines if one.ply.accepted]
+    if named and legal and (cost := min(legal) - tuning.CLOSE - tuning.TURNED) < named[0].cost:
+        others = [one for one in search.hypotheses if one is not named[0]]
+        search.restart([named[0].costing(cost), *others], search.shown, now)
 
 
 def with_remedies(mistake: Mistake, search: Search) -> Mistake:
@@ -79,10 +117,16 @@ def with_remedies(mistake: Mistake, search: Search) -> Mistake:
     return Mistake(mistake.attempt, bool(standing_illegal(search)), swapped)
 
 
-def let_stand(search: Search, now: Millis) -> None:
-    lines = standing_illegal(search)
-    for one in lines:
+def played_on(lines: Iterable[Hypothesis]) -> list[Hypothesis]:
+    """Those that play may go on from. Their illegal moves then stand."""
+    allowed = [one for one in lines if one.ply.stands_at < inf]
+    for one in allowed:
         one.ply.let_stand()
+    return allowed
+
+
+def let_stand(search: Search, now: Millis) -> None:
+    lines = played_on(standing_illegal(search))
     search.restart(lines, lines[0], now)
 
 

@@ -1,9 +1,13 @@
-"""A closed switch does not say which piece is on it, so a square can be full with the wrong one."""
+"""A closed switch does not say which piece is on it, so a square can be full with the wrong one.
+
+Between two moments at which the record fits, squares open and close. If the pieces were astray or knocked in
+that time, and no orderly moves account for it, those squares are in doubt until the players make a move.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from itertools import takewhile
+from itertools import combinations, pairwise
 
 import chess
 
@@ -14,85 +18,199 @@ from boardctl.reading.hypothesis import Hypothesis
 from boardctl.reading.ply import Ply, Sight
 from boardctl.rules.squares import OPENING
 
+SURE_PLIES = 4  # more unseen moves than this, with a capture, leave room for lines that no search can try
 
-def long_off(shown: Hypothesis, still: Millis) -> bool:
+
+def _long_off(shown: Hypothesis, still: Millis) -> bool:
     """Whether pieces have been off the board for longer than a hand usually holds them."""
     missing = (shown.missing & ~shown.unfinished_squares).bit_count()
     return missing > 0 and still >= (tuning.LONG_PAUSE_MS if missing > 1 else tuning.STILL_MS[-1])
 
 
 class Doubts:
+    """Its own squares are as wired, since the game may come to be read from another side."""
+
     def __init__(self) -> None:
-        self.squares: chess.Bitboard = 0  # in doubt until the next move
+        self.squares: chess.Bitboard = 0  # the game's squares that are in doubt now
         # Exchanging two pieces looks like a capture and its takeback, so doubts outlast one move.
         self._kept: chess.Bitboard = 0
         self._kept_at = 0  # the ply
-        self._opened: chess.Bitboard = 0  # as wired, since the record last fitted
-        self._astray = False
+        self._fitted: Hypothesis | None = None  # the last that explained the board
+        self._opened: chess.Bitboard = 0  # since then
+        self._named: Hypothesis | None = None  # the last whose doubts the players had time to read
+        self._handled: chess.Bitboard = 0  # since then
+        self._astray = False  # pieces were out of place, or long off the board
+        self._objected = False  # and the players were told to put them back
+        self._unwatched: chess.Bitboard = 0  # may have opened unseen, unless moves are found for that time
         self._lines: list[CaughtUp] = []
-        self._shown: Hypothesis | None = None
 
-    def opened(self, wired: chess.Bitboard) -> None:
+    def opened(self, wired: chess.Bitboard, still: Millis) -> None:
+        """`still`: for how long the board had stood before."""
+        if self.squares and not self._opened and still >= tuning.RELEASED_MS:
+            self._named, self._handled = self._fitted, 0
         self._opened |= wired
+        self._handled |= wired
+
+    def put_right(self, shown: Hypothesis) -> Hypothesis | None:
+        """The line whose pieces were named, if putting them in their places has been read as another."""
+        if not (self._named and self._named.ply.caught_up and self._opened and self._handled.bit_count() > 1):
+            return None
+        if (named := self._named.costing(shown.cost)).wrong:
+            return None
+        return named if shown.ply.shared_with(named.ply) < min(shown.ply.number, named.ply.number) else None
 
     def unwatched(self, before: Hypothesis) -> None:
         """The switches were not read for a while. With more than one piece gone, any may have been taken."""
-        self._lines = []
+        self._lines, self._fitted, self._named = [], before, None
         if before.missing.bit_count() > 1:
-            self._opened, self._astray = chess.BB_ALL, True
-            self.follow(before, astray=True, fits=False)
+            self._unwatched = chess.BB_ALL
+            self.follow(before, 0, objects=True, fits=False)
 
     def caught_up(self, lines: Iterable[CaughtUp]) -> None:
         """Every line that has been found to explain the switches, however unlikely."""
         self._lines = list(lines)
 
-    def follow(self, shown: Hypothesis, *, astray: bool, fits: bool) -> None:
-        ply = shown.ply
-        self._astray |= astray
-        if self._lines and ply.sight is Sight.INFERRED:
-            if self._opened == chess.BB_ALL:
-                self._kept, self._opened, self._astray = 0, 0, False
-            self._kept, self._kept_at = self._kept | self._disputed(shown), ply.number
-        if (before := self._shown) and before.ply.key != ply.key and before.side is shown.side:
-            self._note_change(before.ply, ply)
-        self._shown = shown
-        if (fits and (ply.number > self._kept_at + 1 or shown.rewound)) or ply.occupied == OPENING:
-            self._kept, self._lines = 0, []
-        elif self._astray and not (fits and ply.number > self._kept_at):
-            opened = shown.side.game(self._opened) & ply.occupied
-            if len({ply.board.piece_at(square) for square in chess.scan_forward(opened)}) > 1:
-                self._kept, self._kept_at = self._kept | opened, ply.number
-        self.squares = self._kept if ply.number <= self._kept_at else 0
+    def follow(self, shown: Hypothesis, still: Millis, *, objects: bool, fits: bool) -> None:
+        """`still`: for how long the board has stood so."""
+        ply, side = shown.ply, shown.side
+        before = self._fitted = self._fitted or shown
+        self._objected |= objects
+        self._astray |= objects or (still > 0 and _long_off(shown, still))
+        if self._lines and (unseen := self._unseen(ply)):
+            self._keep(shown, self._disputed(shown, unseen))
+            self._unwatched = 0
         if fits:
-            self._opened, self._astray = 0, False
-            self._kept_at = self._kept_at if self._kept else ply.number
+            self._settle(before, shown)
+        wired = self._kept if ply.number <= self._kept_at else 0
+        if self._astray and ply.occupied != OPENING:  # people set that up unaided
+            opened = side.game(self._opened | self._unwatched) & ply.occupied
+            wired |= side.wired(opened) if _differ(ply, opened) else 0
+        self.squares = side.game(wired)
 
-    def _note_change(self, old: Ply, new: Ply) -> None:
-        if new.step and new.step.illegal and new.number == self._kept_at + 1:
-            # Letting a move stand says nothing of the other pieces.
-            self._kept, self._kept_at = self._kept & ~new.step.squares, new.number
-        elif (new.caught_up or self._astray) and new.shared_with(old) < min(old.number, new.number):
-            # Earlier moves are now read otherwise, on thin evidence.
-            changed = _differing(old.board, new.board) & old.occupied & new.occupied
-            if changed:
-                self._kept, self._kept_at = self._kept | changed, new.number
+    def _keep(self, shown: Hypothesis, squares: chess.Bitboard) -> None:
+        if squares:
+            self._kept, self._kept_at = self._kept | shown.side.wired(squares), shown.ply.number
 
-    def _disputed(self, shown: Hypothesis) -> chess.Bitboard:
+    def _settle(self, before: Hypothesis, shown: Hypothesis) -> None:
+        """The record fits again."""
+        old, new, step = before.ply, shown.ply, shown.ply.step
+        opened = shown.side.game(self._opened | self._unwatched)
+        one_move = step and new.parent is old and not opened & ~step.squares and not step.illegal
+        if new is not old and (self._kept or self._lines):
+            shared = new.shared_with(old)
+            played_on = shared == old.number and new.number > self._kept_at + 1
+            if played_on or (shown.rewound and shared == new.number):
+                self._kept, self._lines = 0, []
+        if (self._objected or not one_move) and (opened or new is not old):
+            self._keep(shown, self._mixed_up(before, shown, opened))
+        elif self._astray and step and step.victim and new is not old:
+            # It was a slow capture, unless the other piece comes back too.
+            self._kept, self._kept_at = self._kept | self._opened, old.number
+        if new.occupied == OPENING:
+            self._kept, self._lines = 0, []
+        self._kept_at = min(self._kept_at, new.number) if self._kept else new.number
+        self._named = self._named if self._kept and (opened or new.key == old.key) else None
+        self._fitted, self._opened, self._unwatched = shown, 0, 0
+        self._astray = self._objected = False
+
+    def _mixed_up(self, before: Hypothesis, shown: Hypothesis, opened: chess.Bitboard) -> chess.Bitboard:
+        """The squares that may have come by a wrong piece since `before`."""
+        old, new, side = before.ply, shown.ply, shown.side
+        if before.side is not side or old.start != new.start:
+            return 0  # the game is now read from another start
+        shared = new.shared_with(old)
+        moves, changed = new.since(shared), differing(old.board, new.board) & new.occupied
+        if knocked := _knocked(shown, old, opened):
+            return knocked | opened | changed if changed or _differ(new, knocked | opened) else 0
+        seen = [one for one in moves if one.sight is not Sight.INFERRED]
+        reread = changed & (old.occupied | ~_squares(one for one in seen if one.landed > old.landed))
+        thin = new.caught_up or (self._astray and not shown.rewound)
+        if reread and thin and shared < min(old.number, new.number):
+            return changed | opened  # earlier moves are now read otherwise, on thin evidence
+        if not self._astray or shown.rewound:
+            return 0
+        opened &= ~(0 if self._objected else _blips(shown, opened))
+        guessed = self._objected and any(one.sight is not Sight.SEEN for one in seen)
+        orderly = shared == old.number and _in_turn(seen) and not guessed
+        if orderly and not opened & new.occupied & ~_squares(seen):
+            if not self._objected:
+                return 0
+            # A move that ends an objection may be no move at all, but a step of the way back.
+            refilled = _squares(seen) if len(seen) == 1 and _is_legal_capture(seen[0]) else 0
+            return refilled | (side.game(self._kept) if old.number == self._kept_at and len(seen) < 2 else 0)
+        mixed = opened | changed & _squares(seen)
+        return mixed if _differ(new, mixed) else 0
+
+    def _unseen(self, ply: Ply) -> list[Ply]:
+        """The moves of the latest gap, unless play has gone on since the record fitted them."""
+        if ply.sight is not Sight.INFERRED and not self._unwatched:
+            return []
+        began = min(line.root.ply.number for line in self._lines)
+        return [one for one in ply.since(began) if one.sight is Sight.INFERRED]
+
+    def _disputed(self, shown: Hypothesis, unseen: list[Ply]) -> chess.Bitboard:
         """The squares on which some other line may have another piece."""
-        board, squares = shown.ply.board, 0
-        unseen = takewhile(lambda ply: ply.sight is Sight.INFERRED, shown.ply.backwards())
+        board, squares = unseen[-1].board, 0
         steps = [ply.step for ply in unseen if ply.step]
         if any(step.victim for step in steps):
-            # Captures leave room for more lines than the search can try.
+            if len(steps) > SURE_PLIES:
+                return chess.BB_ALL
             squares = int(chess.SquareSet(step.target for step in steps))
         for line in self._lines:
             other = line.ply.board
             if line.root.side is shown.side and not other.occupied & ~board.occupied:
-                squares |= _differing(board, other)
+                squares |= differing(board, other)
         return squares
 
 
-def _differing(one: chess.Board, other: chess.Board) -> chess.Bitboard:
+def _knocked(shown: Hypothesis, old: Ply, opened: chess.Bitboard) -> chess.Bitboard:
+    """The pieces that left their squares at one blow, unless the hands that made a move would do the same."""
+    side, new = shown.side, shown.ply
+    if not opened or old.pace < tuning.FAST_PACE_MS:
+        return 0  # fast players have moved on before they could be told
+    lifts = (side.lifted[square] for square in chess.scan_forward(opened & old.occupied))
+    since = min(lifts, default=side.changed_at(opened)) - tuning.FALLEN_MS
+    if old.parent and old.landed > since:
+        old = old.parent  # the first piece to come down looked like a whole move
+    left = [square for square in chess.scan_forward(old.occupied) if side.lifted[square] > since]
+    moves, knocked = new.since(new.shared_with(old)), 0
+    for one, other in combinations(left, 2):
+        pair = 1 << one | 1 << other
+        if pair & opened and abs(side.lifted[one] - side.lifted[other]) < tuning.KNOCK_MS:
+            lifted, apart = pair & ~_blips(shown, pair), chess.square_distance(one, other) > 1
+            # A hand may brush a second piece, and elsewhere a switch may be loose or a reply hasty.
+            movers = [moves] if apart else [[ply] for ply in moves]
+            if lifted and (lifted == pair or not apart) and all(lifted & ~_squares(each) for each in movers):
+                knocked |= pair
+    return knocked
+
+
+def _is_legal_capture(ply: Ply) -> bool:
+    return bool(ply.step and ply.step.victim and not ply.step.illegal)
+
+
+def _blips(shown: Hypothesis, squares: chess.Bitboard) -> chess.Bitboard:
+    return sum(1 << at for at in chess.scan_forward(squares) if 0 < shown.side.open_for(at) < tuning.BLIP_MS)
+
+
+def _in_turn(moves: list[Ply]) -> bool:
+    return all(later.left > earlier.landed - tuning.OVERLAP_MS for earlier, later in pairwise(moves))
+
+
+def _squares(moves: Iterable[Ply]) -> chess.Bitboard:
+    squares = 0
+    for ply in moves:
+        squares |= ply.step.squares if ply.step else 0
+    return squares
+
+
+def _differ(ply: Ply, squares: chess.Bitboard) -> bool:
+    """Whether there is more than one kind of piece on them."""
+    return len({ply.board.piece_at(square) for square in chess.scan_forward(squares & ply.occupied)}) > 1
+
+
+def differing(one: chess.Board, other: chess.Board) -> chess.Bitboard:
+    """Of the squares that are full on both boards, it has those whose pieces differ."""
     squares = one.occupied_co[chess.WHITE] ^ other.occupied_co[chess.WHITE]
     for kind in "pawns", "knights", "bishops", "rooks", "queens":
         squares |= getattr(one, kind) ^ getattr(other, kind)

@@ -10,6 +10,7 @@ import chess
 from boardctl.basics import Millis
 from boardctl.reading import corrections, tuning
 from boardctl.reading.candidate import Constraints
+from boardctl.reading.doubts import differing
 from boardctl.reading.gap import Gap
 from boardctl.reading.hypothesis import Hypothesis
 from boardctl.reading.ply import Ply, Sight, Step
@@ -63,17 +64,27 @@ class Reader:
         self._expected = expected or Expectation()
         self._search = Search(wanted, self._sides, Constraints(start.chess960), now)
         self._search.constrain(self._expected)
-        others = [ply.along(line, now) for line in rivals]
-        self._setup = Setup(wanted, others, stale & switches & ~(ignored | broken))
+        may_stand = self._expected.illegal_may_stand
+        others = [corrections.stored_line(ply, line, now, may_stand=may_stand) for line in rivals]
+        objected = [one for one in map(wanted[0].at, others) if not (one.ply.accepted or one.wrong)]
+        rival_plies = [one for one in others if one.accepted] + [one.ply for one in objected]
+        for one in objected:
+            stale |= one.side.wired(differing(ply.board, one.ply.board) & ply.occupied)
+        self._setup = Setup(wanted, rival_plies, stale & switches & ~(ignored | broken))
         self._review = Review(self._search, self._machine, self._stillness, now)
         self._reporter = Reporter(self._search, self._review, tuple(history))
         self._gap: Gap | None = None
         self._last_change: chess.Bitboard = 0
         self._report: Report | None = None
         self._may_turn = 0, True  # for the ply with that key
-        if catch_up and not self._setup.stands:
-            self._open_gap([*wanted, *map(wanted[0].at, others)], now)
-        self._consider_trial(now)
+        if objected:
+            # An illegal move is still on the board. The players may put it back, or play on.
+            self._search.begin([wanted[0].costing(tuning.SHOWN_LAG), *objected], now)
+            self._machine.fire(Trigger.NEARLY_ARRANGED, now)
+        else:
+            if catch_up and not self._setup.stands:
+                self._open_gap([*wanted, *corrections.played_on(map(wanted[0].at, others))], now)
+            self._consider_trial(now)
         self._update(now)
 
     @property
@@ -110,6 +121,7 @@ class Reader:
             self._update(now)
             return
         before = [search.shown, *(one for one in self._review.rivals if one.ply.accepted)]
+        before += corrections.played_on(corrections.standing_illegal(search))
         if (last := search.shown.ply).parent and now - lasted - last.landed < tuning.RELEASED_MS:
             before.append(search.shown.at(last.parent).costing(search.shown.cost + tuning.TAKEBACK))
         self._debouncer = Debouncer(switches)

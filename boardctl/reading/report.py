@@ -81,7 +81,7 @@ class Report:
     fen: str = ""  # where `moves` start, if the reader has found another start than it was given
     half_made: bool = False  # it is the last move that is `unfinished`
     played_on: bool = False  # an illegal move has had its reply, so it is about to stand
-    rivals: tuple[tuple[chess.Move, ...], ...] = ()  # the other lines that `question` is about
+    rivals: tuple[tuple[chess.Move, ...], ...] = ()  # the other lines of `question` or `mistake`
     fits_new_game: bool = False  # after a loss of the switches, the pieces stand as early in another game
     mirrored: bool = False
     sideways: bool = False

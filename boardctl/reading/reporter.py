@@ -36,6 +36,8 @@ class Reporter:
         broken = 0 if playing and review.rivals and shown.suspicious() else shown.broken
         best, asked = self._search.hypotheses[0], review.rivals if review.question else []
         rivals = setup.rivals if arranging else [one.ply for one in asked if one.ply.accepted]
+        if review.mistake and not (arranging or final):
+            rivals = [*rivals, *corrections.objected_line(self._search)]
         fits = review.signal is not None or not (shown.wrong or review.rivals)
         return Report(
             moves=self._moves,
@@ -55,7 +57,7 @@ class Reporter:
             clearing=review.clearing,
             strayed=bool(shown.wrong or (review.history.may_be_clearing and not arranging)),
             fen="" if ply.start is self._start or ply.start == self._start else ply.start.fen(),
-            doubtful=0 if final else review.doubts.squares & side.closed & ply.occupied,
+            doubtful=0 if final else review.doubts.squares & (side.closed | shown.broken) & ply.occupied,
             half_made=bool(ply.step and shown.unfinished_squares & ply.step.squares),
             played_on=playing and best.ply.number + 1 == best.ply.stands_at,
             rivals=tuple(tuple(one.move for one in rival.since(0)) for rival in rivals),

@@ -7,8 +7,8 @@ from math import inf
 import chess
 
 from boardctl.basics import Millis
-from boardctl.reading import gestures, show_policy, tuning
-from boardctl.reading.doubts import Doubts, long_off
+from boardctl.reading import corrections, gestures, show_policy, tuning
+from boardctl.reading.doubts import Doubts
 from boardctl.reading.hypothesis import Hypothesis
 from boardctl.reading.report import Mistake, Question
 from boardctl.reading.rewind import Rewinds
@@ -40,9 +40,9 @@ class Review:
         """Those wired squares have changed, and the search has yet to take that in."""
         if self._agrees and (lasted := at - self._stillness.since) >= tuning.FAST_PACE_MS:
             self._rewinds.note_rest(self._search.shown, lasted)
+        self.doubts.opened(changed, at - self._stillness.since)
         self._stillness.restart(at)
         self.history.disturbed(at)
-        self.doubts.opened(changed)
 
     def look_back(self, now: Millis) -> None:
         """The board is still. Let the earlier positions that it fits compete."""
@@ -60,6 +60,8 @@ class Review:
                 self._machine.fire(Trigger.RESTORED, now)
             elif now - self._machine.entered < tuning.GLITCH_MS and not self.signal:
                 self.resume_if_near(now)
+        if named := self.doubts.put_right(search.shown):
+            search.restart([], named, now)
         best = search.hypotheses[0]
         out_of_order = best.undone_out_of_order or not best.ply.accepted
         if out_of_order or self.mistake or search.shown.extra.bit_count() > 1:
@@ -82,8 +84,8 @@ class Review:
             agrees = signal is not None
         shown, self._agrees = search.shown, agrees
         self.history.shown(shown.ply, shown.side, self.signal, self._stillness.since, agrees=agrees)
-        astray = bool(self.mistake or self.clearing) or long_off(search.shown, self._stillness.paused_for)
-        self.doubts.follow(shown, astray=astray, fits=agrees)
+        objects = bool(self.mistake or self.clearing)
+        self.doubts.follow(shown, self._stillness.paused_for, objects=objects, fits=agrees)
         self._review_question(now)
 
     def _show_cheapest(self, now: Millis) -> None:
@@ -132,6 +134,8 @@ class Review:
             # Putting a mistake right passes through positions that would be misnamed.
             if found and (not self.mistake or (found.attempt and shown.extra)):
                 self.mistake = found
+                if found.attempt and not shown.extra:
+                    corrections.name_capture(search, found.attempt, now)
 
     def _review_question(self, now: Millis) -> None:
         search = self._search

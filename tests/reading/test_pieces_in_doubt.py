@@ -1,0 +1,158 @@
+"""Squares that are rightly full, but may hold the wrong piece."""
+
+import itertools
+
+import chess
+import pytest
+
+from boardctl.game.commands import Fault
+from boardctl.game.start import Start
+from boardctl.game.table import Table
+from boardctl.mock.hands import STYLES, perform
+from boardctl.mock.hands_score import invent_game
+from boardctl.mock.table import MockTable
+from tests.reading.test_departures import carry
+
+
+def in_doubt(table):
+    return " ".join(map(chess.square_name, chess.scan_forward(table.view.reading.doubtful)))
+
+
+def calm(moves, **settings):
+    table = MockTable(**settings)
+    table.play(moves, think=4000)
+    table.wait(4000)
+    return table
+
+
+def outage(table, moves):
+    table.send(Fault("mux", "No answer", blinding=True))
+    carry(table, moves)
+    table.send(Fault("mux"))
+    table.table.scan(table.now, table.switches)
+    table.wait(5000)
+
+
+def restart(table):
+    start = Start(table.table.stored_record(), resumed=True, catch_up=True)
+    table.table = Table(table.now, table.table.settings, start, map(str, itertools.count(2)))
+    table.table.scan(table.now, table.switches)
+    table.wait(5000)
+
+
+@pytest.mark.parametrize(
+    ("knock", "after", "last", "squares"),
+    [
+        ("-a1 -b1", "+a1 +b1", "e5", "a1 b1"),
+        ("-a2 -b2", "+a2 +b2", "e5", ""),  # one pawn is as good as another
+        ("-g1 -f2", "+f2 +f3", "Nf3", "f2 f3"),
+        ("-g1 -f2 -g2", "+f3 +f2 +g2", "Nf3", "f2 g2 f3"),
+    ],
+)
+def test_pieces_that_were_knocked_together_are_in_doubt_until_the_next_move(knock, after, last, squares):
+    table = calm("e4 e5")
+    table.touch(knock, gap=50)
+    table.wait(100)
+    table.touch(after)
+    table.wait(2000)
+    assert (table.last_move, in_doubt(table)) == (last, squares)
+    table.play("d4" if last == "e5" else "d5")
+    assert not in_doubt(table)
+
+
+def test_a_brushed_neighbour_and_a_castling_with_both_hands_are_no_knock():
+    table = calm("e4 e5 Nf3 Nc6 Bc4 Bc5")
+    table.touch("-e1 -h1 +g1 +f1", gap=120)
+    assert (table.last_move, in_doubt(table)) == ("O-O", "")
+    table.wait(3000)
+    table.touch("-g8 -g7 +g7", gap=40)
+    table.touch("+f6")
+    assert (table.last_move, in_doubt(table)) == ("Nf6", "")
+
+
+@pytest.mark.parametrize("style", ["club", "slider"])
+def test_ordinary_hands_leave_nothing_in_doubt(style, table):
+    game = invent_game(chess.Board(), 60, 0)
+    for at, square, closed in perform(chess.Board(), game, STYLES[style], 0).touches:
+        table.wait(max(0, at - table.now))
+        assert not in_doubt(table)
+        table.set_square(square, closed)
+    table.wait(1000)
+    assert list(table.view.record.moves) == game
+
+
+def test_a_spill_cannot_be_let_stand():
+    table = calm("e4 e5")
+    table.touch("-g1 -f2 +g4 +h5", gap=50)
+    table.wait(4000)
+    assert not table.view.reading.mistake.may_stand
+
+
+def test_doubts_outlast_a_move_that_ends_the_way_back():
+    table = calm("e4 d5", strict=True)
+    carry(table, "g1g7 e4d5", gap=4000)
+    table.touch("+g1")
+    table.wait(2000)
+    assert table.last_move == "exd5" and "g7" in in_doubt(table)
+
+
+def test_a_long_outage_with_a_capture_leaves_every_piece_in_doubt():
+    table = calm("e4 e5")
+    outage(table, "g1f3 b8c6 f1b5 a7a6 b5c6 g8f6")
+    assert table.view.record.inferred and table.view.reading.doubtful == table.view.board.occupied
+
+
+def test_exchanging_pieces_in_doubt_leaves_no_variation():
+    table = calm("e4 d5")
+    table.touch("-e4 -d5", gap=3500)
+    table.touch("+e4 +d5", gap=1000)
+    table.touch("-e4 -d5 +d5 +e4", gap=2500)
+    assert (table.moves, table.view.record.variations) == ("e4 d5", ())
+
+
+def test_a_capture_that_was_called_illegal_is_not_taken_for_another():
+    table = calm("e4 e5 a3 d5")
+    table.touch("-e4")
+    table.touch("-e5 +e5", gap=30)
+    table.wait(8000)
+    assert table.view.reading.mistake.attempt.uci() == "e4e5" and not table.view.reading.question
+    carry(table, "b8c6 h2h3")
+    assert (table.moves, table.view.reading.in_step) == ("e4 e5 a3 d5 e4xe5 Nc6 h3", True)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "moves"),
+    [
+        ("g1g3", "b8c6 a2a3", "Ng1-g3 Nc6 a3"),
+        ("g1g3 b8c6", "a2a3", "Ng1-g3 Nc6 a3"),
+        ("e4e5 b8c6", "a2a3", "e4xe5 Nc6 a3"),
+        ("g1g3 b8c6", "c6b8 g3g1 d2d4", "d4"),
+    ],
+)
+def test_an_objection_survives_a_restart(before, after, moves):
+    table = calm("e4 e5")
+    carry(table, before, gap=4000)
+    restart(table)
+    restart(table)
+    assert (table.moves, table.view.reading.in_step) == ("e4 e5", False)
+    carry(table, after)
+    assert (table.moves, table.view.reading.in_step) == (f"e4 e5 {moves}", True)
+
+
+@pytest.mark.parametrize("strict", [False, True])
+def test_after_a_restart_an_illegal_capture_is_put_back_with_its_victim(strict):
+    table = calm("e4 e5", strict=strict)
+    carry(table, "e4e5", gap=4000)
+    restart(table)
+    table.touch("+e4", gap=2000)
+    assert table.view.reading.extra == chess.BB_E5
+    table.touch("-e5 +e5")
+    table.play("d4")
+    assert (table.moves, table.view.reading.in_step) == ("e4 e5 d4", True)
+
+
+def test_an_illegal_move_stands_if_play_goes_on_in_an_outage():
+    table = calm("e4 e5")
+    carry(table, "g1g3")
+    outage(table, "b8c6 d2d4")
+    assert (table.moves, table.view.record.inferred) == ("e4 e5 Ng1-g3 Nc6 d4", (3, 4))
