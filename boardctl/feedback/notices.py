@@ -16,6 +16,7 @@ RECENT_PLIES = 3  # an illegal move stands only after two more
 MOST_CHANGED = 4  # squares; a start that differs in more is a position of its own
 
 MIRRORED = "Kings set up on the d-file"
+NOT_MIRRORED = "If not, undo the king move"
 
 _USUAL = chess.BaseBoard()
 
@@ -34,7 +35,18 @@ def notices(view: View) -> Iterator[Notice]:
     if text := caught_up(record):
         yield Notice(text, (record.key, record.inferred))
     for text in _set_up(record, view):
-        yield Notice(text, record.key)
+        yield Notice(text, played if text == MIRRORED and _just_mirrored(view) else record.key)
+    if _just_mirrored(view):
+        yield Notice(NOT_MIRRORED, played)
+
+
+def _just_mirrored(view: View) -> bool:
+    """A queen's first long move is what shows kings on the d-file. It may be a king's wild move instead."""
+    if not view.reading.mirrored:
+        return False
+    moves = zip(view.sans, view.record.moves, strict=True)
+    long = [san[0] == "Q" and chess.square_distance(one.from_square, one.to_square) > 1 for san, one in moves]
+    return any(long) and not any(long[:-RECENT_PLIES])
 
 
 def caught_up(record: GameRecord) -> str:

@@ -108,6 +108,8 @@ def wrongly_taken(view: View) -> chess.Bitboard:
     attempt = view.reading.mistake and view.reading.mistake.attempt
     if not attempt or not view.reading.missing & chess.BB_SQUARES[attempt.from_square]:
         return chess.BB_EMPTY
+    if view.reading.clearing:
+        return chess.BB_EMPTY  # refilling a square after a spill feels the same
     return chess.BB_SQUARES[attempt.to_square] & view.board.occupied & ~view.reading.missing
 
 

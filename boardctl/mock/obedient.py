@@ -9,6 +9,7 @@ import chess
 
 from boardctl.basics import Button, Millis
 from boardctl.feedback.display.layout import Body, Card, Diagram, Play, Rows, sheets
+from boardctl.feedback.notices import MIRRORED, NOT_MIRRORED
 from boardctl.feedback.palette import FAINT, OFF, WHITE, scaled
 from boardctl.mock.presented import PresentedTable
 from boardctl.mock.table import STEP_MS, touches_for
@@ -39,6 +40,7 @@ class ObedientPlayers:
         self.wood = chess.BaseBoard()
         self.tray: list[chess.Piece] = []
         self._made: list[chess.Move] = []
+        self._before: list[chess.Board] = []  # their wood before each of those moves
 
     def lift(self, square: chess.Square, gap: Millis = STEP_MS) -> chess.Piece | None:
         if piece := self.wood.remove_piece_at(square):
@@ -62,6 +64,7 @@ class ObedientPlayers:
     def make(self, board: chess.Board, move: chess.Move) -> None:
         """`board` is their wood before the move, which need not be legal."""
         self._made.append(move)
+        self._before.append(board.copy(stack=False))
         if is_illegal(board, move):
             for part in filter(None, (move, castling_rook(board, move))):
                 self.carry(part.from_square, part.to_square)
@@ -81,8 +84,9 @@ class ObedientPlayers:
             self._wonder_at_lights()
             body = self._body
             if isinstance(body, Play):
-                return body.white_to_move
-            if isinstance(body, Rows):
+                if not (body.note in (MIRRORED, NOT_MIRRORED) and self._undo_king_move()):
+                    return body.white_to_move
+            elif isinstance(body, Rows):
                 self._answer(body)
             elif isinstance(body, Diagram):
                 self._copy(body)
@@ -110,6 +114,19 @@ class ObedientPlayers:
             if not isinstance(self._body, Play) or set(self._table.output.frame) <= calm:
                 return
             self._table.wait(GLANCE_MS)
+
+    def _undo_king_move(self) -> bool:
+        """Their kings began on the e-file. They read on, and go back by hand if the display says so."""
+        notes = set()
+        for _ in range(NOTICE_MS // GLANCE_MS):
+            notes.add(body.note if isinstance(body := self._body, Play) else "")
+            self._table.wait(GLANCE_MS)
+        while NOT_MIRRORED in notes and self._made:
+            move, before = self._made.pop(), self._before.pop()
+            self._restore(before)
+            if before.kings >> move.from_square & 1 and is_illegal(before, move):
+                return True
+        return False
 
     def _press(self, label: str) -> bool:
         buttons = [button for button, text in self._table.output.layout.keys if text == label]
@@ -200,12 +217,17 @@ class ObedientPlayers:
         shown = chess.BaseBoard(diagram.board_fen)
         if diagram.mirrored:
             shown.apply_transform(chess.flip_horizontal)
-        for square in chess.scan_forward(self.wood.occupied & ~shown.occupied):
-            self.lift(square)
-        self._place(shown.piece_map())
+        self._restore(shown)
+        unchanged = self._body == diagram
         if isinstance(self._body, Diagram):
             self._press("Back")
-        self._press("All right")
+        if unchanged:
+            self._press("All right")
+
+    def _restore(self, board: chess.BaseBoard) -> None:
+        for square in chess.scan_forward(self.wood.occupied & ~board.occupied):
+            self.lift(square)
+        self._place(board.piece_map())
 
     def _place(self, wanted: dict[chess.Square, chess.Piece]) -> bool:
         """Whether they had every piece to hand."""

@@ -4,7 +4,8 @@ from boardctl.feedback.screens import by_topic
 from boardctl.feedback.topics import Topic
 from boardctl.mock.mishaps import MishapGame
 
-SEEDS = 0, 20, 22, 63, 271, 412, 415, 447  # each was once misled in another way
+# Each was once misled in another way.
+SEEDS = 0, 20, 22, 63, 271, 412, 415, 447, 2321, 2326, 2614, 2696
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -126,6 +126,20 @@ def test_kings_on_the_d_file_may_be_black_having_begun():
     assert face.moves == "e5 e4 Qh4" and "Black begins" in face.words
 
 
+def test_a_king_that_was_taken_for_a_queen_is_to_be_put_back():
+    face = carry(after("a3 a6 b3 b6 c3 c6 f3 f6 h3 h6 a4 a5 b4 b5"), "e1g3")
+    assert notices.NOT_MIRRORED in face.words + settled(face, 3000).words
+    face.touch("-g3 +e1")
+    assert not settled(face).view.reading.mirrored and face.last_move == "b5"
+
+
+def test_a_square_that_is_refilled_after_a_spill_is_not_to_be_cleared_again():
+    face = settled(after("e4 b5 a3", "-f1 -b5 -h2"))
+    face.touch("+h2", gap=100)
+    face.touch("+b5")
+    assert "White bishop on f1" in settled(face, 4000).words and "Clear" not in face.words
+
+
 def test_moves_made_in_an_outage_are_said_to_be_caught_up():
     face = outage("e4", "e7e5 g1f3 b8c6")
     assert "Leave the pieces" in face.words and not any(map(any, face.output.frame))
