@@ -88,7 +88,7 @@ class Ply:
     stands_at: float  # the ply from which the illegal moves up to here stand; infinite if they never will
     accepted: bool  # they do, or there are none
     caught_up: bool  # a move up to here was inferred
-    exposed: bool  # the move left its own king in check
+    objected_plies: int  # how many in a row before this one are not accepted
     left: Millis
     landed: Millis
     sight: Sight
@@ -110,7 +110,7 @@ class Ply:
         ply.left = ply.landed = -inf
         ply.sight, ply.accepted, ply.had_unseen_capture = Sight.SEEN, True, False
         ply.start = ply._board = start.copy(stack=False)
-        ply._steps, ply.exposed, ply.caught_up = {}, False, False
+        ply._steps, ply.objected_plies, ply.caught_up = {}, 0, False
         ply.key = hash((ply.ours, ply.theirs, start.knights, start.bishops, start.rooks, start.queens))
         return ply
 
@@ -137,17 +137,13 @@ class Ply:
         ply.credit, ply.pace = credit, self.pace if sight is Sight.INFERRED else (3 * self.pace + took) / 4
         ply._board = ply._castlings = None
         ply._steps, ply.caught_up = {}, self.caught_up or sight is Sight.INFERRED
-        ply.exposed = step.illegal and ply.board.was_into_check()
-        if not ply.accepted and self._long_objected():
+        ply.objected_plies = 0 if self.accepted else self.objected_plies + 1
+        if not ply.accepted and ply.objected_plies >= _PLIES_AFTER_ILLEGAL:
             # Only the position matters by now, and the line must not grow for ever.
             ply._board, ply.stands_at = ply.board, inf
             ply.parent = next((one for one in self.backwards() if one.accepted), self.back_to(0))
-            ply.number = ply.parent.number + 1
+            ply.number, ply.objected_plies = ply.parent.number + 1, 0
         return ply
-
-    def _long_objected(self) -> bool:
-        recent = self.since(self.number - _PLIES_AFTER_ILLEGAL)
-        return len(recent) == _PLIES_AFTER_ILLEGAL and not any(one.accepted for one in recent)
 
     def objected(self, stands_at: float) -> Ply:
         """The same, but not to be shown until the line has reached that ply."""
@@ -204,6 +200,11 @@ class Ply:
     @property
     def move(self) -> chess.Move:
         return self.step.move if self.step else chess.Move.null()
+
+    @property
+    def exposed(self) -> bool:
+        """Whether the move left its own king in check."""
+        return bool(self.step and self.step.illegal and self.board.was_into_check())
 
     @property
     def timed(self) -> TimedMove:

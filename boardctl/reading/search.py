@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
+from heapq import heapify, heappop, heappush
 from operator import attrgetter
 
 import chess
@@ -121,17 +121,22 @@ class Search:
         self._prune(pool, pool[shown.key])
 
     def _extend(
-        self, pool: dict[Hashable, Hypothesis], queue: list[Hypothesis], now: Millis, still: bool
+        self, pool: dict[Hashable, Hypothesis], first: list[Hypothesis], now: Millis, still: bool
     ) -> None:
-        best = min([hypothesis.rank for hypothesis in pool.values()])
-        for hypothesis in islice(queue, tuning.MOST_TRIED):
+        """The cheapest go first, so that running out of work loses only the least likely."""
+        best, work = min([hypothesis.rank for hypothesis in pool.values()]), 0
+        queue = [(one.cost, -index, one) for index, one in enumerate(first)]
+        heapify(queue)
+        while queue and work < tuning.MOST_WORK:
+            hypothesis = heappop(queue)[2]
             if pool[hypothesis.key] is not hypothesis or hypothesis.cost > best + tuning.BEAM:
                 continue
             for new in self._extensions(hypothesis, now, best + tuning.BEAM, still):
+                work += 1
                 # Judged by its cost alone, since a takeback looks bad until its piece is found elsewhere.
                 if new and new.cost <= best + tuning.BEAM and _is_cheaper(new, pool):
                     pool[new.key] = new
-                    queue.append(new)
+                    heappush(queue, (new.cost, work, new))
                     best = min(best, new.rank)
 
     def _extensions(

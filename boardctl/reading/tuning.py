@@ -57,7 +57,7 @@ TURNED: Final = 0.1  # breaks the tie before the first move
 # The beam.
 BEAM: Final = 13.0  # a hypothesis that costs this much more than the best is dropped
 WIDTH: Final = 48  # hypotheses kept at most
-MOST_TRIED: Final = 110  # hypotheses extended for one edge at most, which bounds the time that it takes
+MOST_WORK: Final = 200  # extensions tried for one edge at most, which bounds the time that it takes
 CLOSE: Final = 3.0  # hypotheses nearer than this make a question
 SHOWN_LAG: Final = 6.0  # the hypothesis shown falls no further behind, so that there is always a way back
 
