@@ -98,7 +98,10 @@ def illegal_moves(hypothesis: Hypothesis, constraints: Constraints, room: float)
     ply, side = hypothesis.ply, hypothesis.side
     if room < tuning.ILLEGAL - tuning.STRAY_BLINK or hypothesis.missing.bit_count() > tuning.MOST_IN_HAND:
         return
-    for origin in chess.scan_reversed(hypothesis.missing & ~hypothesis.unfinished_squares):
+    origins = hypothesis.missing & ~hypothesis.unfinished_squares
+    if (last := ply.step) and constraints.takebacks and not (last.victim or last.castling):
+        origins &= ~(1 << last.target)  # a piece that goes on has made one move, from where it began
+    for origin in chess.scan_reversed(origins):
         left, in_turn = hypothesis.free_since(origin), ply.ours >> origin & 1
         # One king seems to take the other when the queens, set up in their places, are exchanged.
         spared = 0 if ply.board.kings >> origin & 1 else ply.board.kings

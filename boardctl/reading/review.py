@@ -7,11 +7,10 @@ from math import inf
 import chess
 
 from boardctl.basics import Millis
-from boardctl.reading import corrections, gestures, show_policy, tuning
+from boardctl.reading import corrections, gestures, rewind, show_policy, tuning
 from boardctl.reading.doubts import Doubts
 from boardctl.reading.hypothesis import Hypothesis
 from boardctl.reading.report import Mistake, Question
-from boardctl.reading.rewind import Rewinds
 from boardctl.reading.search import Search
 from boardctl.reading.shown_history import ShownHistory
 from boardctl.reading.states import StateMachine, Trigger
@@ -21,7 +20,7 @@ from boardctl.reading.stillness import Stillness
 class Review:
     def __init__(self, search: Search, machine: StateMachine, stillness: Stillness, now: Millis) -> None:
         self._search, self._machine, self._stillness = search, machine, stillness
-        self._rewinds = Rewinds(search.shown)
+        self._rewinds = rewind.Rewinds(search.shown)
         self._about_to_show = self._agrees = False
         self.due: Millis = inf
         self.history, self.doubts = ShownHistory(search.shown.ply, search.shown.side, now), Doubts()
@@ -39,7 +38,10 @@ class Review:
     def note_edge(self, at: Millis, changed: chess.Bitboard) -> None:
         """Those wired squares have changed, and the search has yet to take that in."""
         if self._agrees and (lasted := at - self._stillness.since) >= tuning.FAST_PACE_MS:
-            self._rewinds.note_rest(self._search.shown, lasted)
+            shown = self._search.shown
+            self._rewinds.note_rest(shown, lasted)
+            if shown.rewound:
+                self._search.keep_only(lambda one: not rewind.is_superseded(one, shown))
         self.doubts.opened(changed, at - self._stillness.since)
         self._stillness.restart(at)
         self.history.disturbed(at)
@@ -48,7 +50,7 @@ class Review:
         """The board is still. Let the earlier positions that it fits compete."""
         search = self._search
         if search.constraints.takebacks:
-            search.add(list(self._rewinds.earlier_positions(search.hypotheses, search.shown)), now)
+            search.add(self._rewinds.earlier_positions(search.hypotheses, search.shown), now)
 
     def run(self, now: Millis) -> None:
         search = self._search

@@ -16,6 +16,8 @@ from boardctl.reading.hypothesis import Hypothesis, Undo
 from boardctl.reading.ply import Ply, Sight
 from boardctl.rules.squares import OPENING
 
+_REWOUND = Undo(0, -inf, undone_out_of_order=False, rewound=True)
+
 
 class Rewinds:
     def __init__(self, first: Hypothesis) -> None:
@@ -46,17 +48,18 @@ class Rewinds:
             or self._in_one_go(ply)
         )
 
-    def earlier_positions(self, hypotheses: list[Hypothesis], shown: Hypothesis) -> Iterator[Hypothesis]:
+    def earlier_positions(self, hypotheses: list[Hypothesis], shown: Hypothesis) -> list[Hypothesis]:
         """Those that fit the switches, on a line that the board rested on or has plainly followed since."""
-        known: set[Hashable] = set()
+        found: dict[Hashable, Hypothesis] = {}
         for line in (*self._lines_like(shown), *self._played_since_rest(shown)):
             for ply, later in _fitting(line):
-                unseen = _victims_not_put_back(line, ply, later)
-                if ply.position not in known and (cost := self._cost(hypotheses, ply, unseen)) < inf:
-                    cost += tuning.STRAY_BLINK * unseen + len(known)
-                    known.add(ply.position)
+                unseen, known = _victims_not_put_back(line, ply, later), found.get(ply.position)
+                cost = self._cost(hypotheses, ply, unseen) + tuning.STRAY_BLINK * unseen
+                if cost < (known.cost if known else inf):
                     broken = line.side.unchanged_since(later[0].left if later else inf, line.broken)
-                    yield Hypothesis(ply, line.side, cost, broken, undo=Undo(0, -inf, False, rewound=True))
+                    found[ply.position] = Hypothesis(ply, line.side, cost, broken, undo=_REWOUND)
+        # Where several fit, the latest is the likeliest.
+        return [one.costing(one.cost + index) for index, one in enumerate(found.values())]
 
     def _lines_like(self, shown: Hypothesis) -> list[Hypothesis]:
         return [one for one in (self._rested, *self._undone) if _same_start(one, shown)]
@@ -108,6 +111,14 @@ class Rewinds:
             return len(made) + len(undone) > 2 or made[0].move.from_square != undone[0].move.from_square
         # A perpetual check is played quickly too.
         return len(made) >= tuning.ONE_GO_PLIES and not any(one.board.is_check() for one in made)
+
+
+def is_superseded(other: Hypothesis, rewound: Hypothesis) -> bool:
+    """Whether it read the going back as moves, in a way that later play could neither show nor refute."""
+    since = other.ply.since(other.ply.shared_with(rewound.ply))
+    return bool(since) and (
+        other.ply.position == rewound.ply.position or any(one.step and one.step.illegal for one in since)
+    )
 
 
 def _same_start(one: Hypothesis, other: Hypothesis) -> bool:

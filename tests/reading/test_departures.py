@@ -191,3 +191,11 @@ def test_a_stray_blink_in_the_first_move_does_not_lose_a_game_at_odds(table):
     table.touch("-e2 +f3 -f3 +e4", gap=40)
     carry(table, "e7e5")
     assert table.moves == "e4 e5"
+
+
+def test_a_piece_that_rests_on_its_way_to_an_illegal_square_has_made_one_move(table):
+    table.play("e4 e5")
+    table.touch("-g1 +f3 -f3 +g3", gap=1000)
+    table.touch("-b8 +c6 -d2 +d3 -d7 +d6", gap=2000)
+    table.wait(8000)
+    assert (table.moves, table.view.reading.in_step) == ("e4 e5 Ng1-g3 Nc6 d3 d6", True)

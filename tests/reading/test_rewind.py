@@ -2,6 +2,8 @@
 
 import pytest
 
+from boardctl.mock.table import MockTable
+
 OPENING = "e4 e5 Nf3 Nc6"
 
 
@@ -41,3 +43,23 @@ def test_a_repetition_that_follows_a_takeback_and_some_thought_is_played(table):
     table.play("Bf1 Bf8", think=8000)
     table.wait(8000)
     assert table.moves == f"{OPENING} Bc4 Bc5 Bf1 Bf8"
+
+
+def test_a_promotion_is_chosen_soon_after_going_back():
+    table = MockTable("6k1/1P5p/8/r7/8/8/R4N1P/6K1 w - - 0 1")
+    table.play("Kg2 Kg7 h3 h6 Ng4 Rb5", think=6000)
+    table.wait(4000)
+    table.touch("-h3 +h2 -b5 +a5 -g4 +f2 -h6 +h7", gap=700)
+    table.wait(4000)
+    table.play("Rb2 Kg6 b8=N", think=6000)
+    table.wait(8000)
+    assert (table.moves, table.view.reading.in_step) == ("Kg2 Kg7 Rb2 Kg6 b8=N", True)
+
+
+def test_pieces_that_go_back_slowly_are_followed_though_they_seemed_to_play_on(table):
+    table.play(f"{OPENING} d4 d6 Bg5 Qd7 dxe5 h6", think=6000)
+    table.wait(4000)
+    table.touch("-e5 +d4 -d7 +d8 -g5 +c1 -d6 +d7 -h6 +h7 +e5", gap=2500)
+    table.play("exd4", think=6000)
+    table.wait(8000)
+    assert (table.moves, table.view.reading.in_step) == (f"{OPENING} d4 exd4", True)
