@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Hashable, Iterator
+from itertools import chain
 from math import inf
 
 from boardctl.basics import Millis
@@ -133,15 +134,17 @@ def _is_reread(old: Ply, new: Ply) -> bool:
 
 def _fitting(line: Hypothesis) -> Iterator[tuple[Ply, list[Ply]]]:
     """The positions of the line that fit the switches, the latest first, each with the plies after it."""
-    side = line.side
-    for ply in (*line.ply.backwards(), line.ply.back_to(0)):
-        wrong = (ply.occupied ^ side.closed) & ~side.ignored
-        if not wrong & ~line.broken and ply.accepted and ply.occupied != OPENING:
-            later = line.ply.since(ply.number)
-            # A switch that has changed since then was not at fault.
-            unchanged = side.unchanged_since(later[0].left if later else inf, wrong)
-            if wrong == unchanged and not any(one.blamed & wrong for one in later):
-                yield ply, later
+    side, met = line.side, set[Hashable]()
+    for ply in chain(line.ply.backwards(), [line.ply.back_to(0)]):
+        wrong = ((ply.ours | ply.theirs) ^ side.closed) & ~side.ignored
+        if wrong & ~line.broken or not ply.accepted or ply.occupied == OPENING or ply.position in met:
+            continue
+        met.add(ply.position)
+        later = line.ply.since(ply.number)
+        # A switch that has changed since then was not at fault.
+        unchanged = side.unchanged_since(later[0].left if later else inf, wrong)
+        if wrong == unchanged and not any(one.blamed & wrong for one in later):
+            yield ply, later
 
 
 def _is_odd(ply: Ply) -> bool:

@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
 from heapq import heapify, heappop, heappush
+from itertools import chain
 from operator import attrgetter
 
 import chess
@@ -131,7 +132,11 @@ class Search:
             hypothesis = heappop(queue)[2]
             if pool[hypothesis.key] is not hypothesis or hypothesis.cost > best + tuning.BEAM:
                 continue
-            for new in self._extensions(hypothesis, now, best + tuning.BEAM, still):
+            work += hypothesis.in_hand.bit_count()  # each one's moves have to be listed
+            extensions = self._plain_extensions(hypothesis, now)
+            if work < tuning.MOST_GUESSING and hypothesis.wrong:
+                extensions = chain(extensions, self._guesses(hypothesis, now, best + tuning.BEAM, still))
+            for new in extensions:
                 work += 1
                 # Judged by its cost alone, since a takeback looks bad until its piece is found elsewhere.
                 if new and new.cost <= best + tuning.BEAM and _is_cheaper(new, pool):
@@ -139,9 +144,7 @@ class Search:
                     heappush(queue, (new.cost, work, new))
                     best = min(best, new.rank)
 
-    def _extensions(
-        self, hypothesis: Hypothesis, now: Millis, limit: float, still: bool
-    ) -> Iterator[Hypothesis | None]:
+    def _plain_extensions(self, hypothesis: Hypothesis, now: Millis) -> Iterator[Hypothesis | None]:
         constraints = self.constraints
         if not hypothesis.ply.number:
             yield from self._starts.before_first_move(hypothesis, now, odds=constraints.odds)
@@ -159,6 +162,12 @@ class Search:
         for candidate in observed_moves.candidates(hypothesis, now, chess960=constraints.chess960):
             yield accept(hypothesis, constraints, candidate)
         yield taken_back(hypothesis, constraints)
+
+    def _guesses(
+        self, hypothesis: Hypothesis, now: Millis, limit: float, still: bool
+    ) -> Iterator[Hypothesis | None]:
+        """The extensions that need a switch to have failed, or a rule to have been broken."""
+        constraints = self.constraints
         # One piece in the air needs no explaining, until the game goes on without it.
         puzzling = (
             (still and hypothesis.wrong) or hypothesis.extra or hypothesis.missing & hypothesis.ply.theirs

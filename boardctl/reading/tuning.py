@@ -57,7 +57,8 @@ TURNED: Final = 0.1  # breaks the tie before the first move
 # The beam.
 BEAM: Final = 13.0  # a hypothesis that costs this much more than the best is dropped
 WIDTH: Final = 48  # hypotheses kept at most
-MOST_WORK: Final = 200  # extensions tried for one edge at most, which bounds the time that it takes
+MOST_WORK: Final = 260  # extensions tried for one edge at most, which bounds the time that it takes
+MOST_GUESSING: Final = 150  # after this many, only moves that were seen and takebacks are tried
 CLOSE: Final = 3.0  # hypotheses nearer than this make a question
 SHOWN_LAG: Final = 6.0  # the hypothesis shown falls no further behind, so that there is always a way back
 
