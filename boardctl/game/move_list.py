@@ -27,6 +27,16 @@ def completes(new: TimedMove, old: TimedMove) -> bool:
     return king == rook or (castles and rook.to_square == (king.from_square + king.to_square) // 2)
 
 
+def _end_alive(board: chess.Board, moves: Sequence[TimedMove]) -> bool:
+    """Whether several moves lead to a position that is not dead. None on the way need then be searched."""
+    if len(moves) < 2:
+        return False
+    board = board.copy(stack=False)
+    for one in moves:
+        (push_illegal if one.illegal else chess.Board.push)(board, one.move)
+    return not laws.is_dead_position(board)
+
+
 class MoveList:
     def __init__(self, start: chess.Board) -> None:
         self.start, self.board = start.copy(), start
@@ -61,6 +71,7 @@ class MoveList:
         del self.sans[kept:], self.movers[kept:]
         if self.counted > kept:
             self.ending, self.counted = None, kept
+        alive = _end_alive(self.board, timed[kept:])
         for one in timed[kept:]:
             # People rarely notice a dead position, so moves after one are still written down.
             if self.ending and self.ending.reason is not Reason.DEAD_POSITION:
@@ -72,7 +83,7 @@ class MoveList:
             else:
                 self.sans.append(self.board.san_and_push(one.move))
             if not self.ending:
-                self.ending, self.counted = laws.automatic_ending(self.board), len(self.sans)
+                self.ending, self.counted = laws.automatic_ending(self.board, alive=alive), len(self.sans)
         self.timed = timed[: len(self.sans)]
         self.line = self.line[:kept] + tuple(one.move for one in self.timed[kept:])
         self.illegal = tuple(ply for ply, one in enumerate(self.timed) if one.illegal)

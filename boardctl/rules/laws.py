@@ -16,19 +16,26 @@ _DRAW = "1/2-1/2"
 _THREEFOLD_PLIES = 8
 
 
-def automatic_ending(board: chess.Board) -> Ending | None:
-    """The ending that this position brings about with no claim. Mate comes before any draw (9.6.2)."""
+def automatic_ending(board: chess.Board, *, alive: bool = False) -> Ending | None:
+    """The ending that this position brings about with no claim. Mate comes before any draw (9.6.2).
+
+    `alive` spares the search for a dead position.
+    """
     if not any(board.generate_legal_moves()):
         if board.is_check():
             return Ending(_lost_by(board.turn), Reason.CHECKMATE)
         return Ending(_DRAW, Reason.STALEMATE)
-    if _has_kings(board) and is_dead(board):
+    if not alive and is_dead_position(board):
         return Ending(_DRAW, Reason.DEAD_POSITION)
     if board.is_repetition(5):
         return Ending(_DRAW, Reason.FIVEFOLD)
     if board.halfmove_clock >= 150:
         return Ending(_DRAW, Reason.SEVENTY_FIVE_MOVES)
     return None
+
+
+def is_dead_position(board: chess.Board) -> bool:
+    return _has_kings(board) and is_dead(board)
 
 
 def open_claim(board: chess.Board) -> Reason | None:

@@ -37,6 +37,7 @@ ROUNDS = 3  # each move counts at its fastest, since other work on the machine o
 MOST_LISTINGS = 25
 MOST_IN_A_TURN = 400
 DEPARTING_GAMES = 20
+FIDDLINGS = 60
 MOST_GROWTH = 1.5
 AS_IN_PLAY = Expectation(illegal_may_stand=True, odds=True)
 EARLY, LATE, WINDOW = 30, 300, 20
@@ -156,13 +157,13 @@ def timed(table, action, *arguments):
 
 def departures(listing):
     """Prints how each departure is read. Returns the longest turn, in listings."""
-    longest = max(longest_turn(fiddling(seed)) for seed in range(DEPARTING_GAMES // 2)) / listing
+    longest = max(longest_turn(fiddling(seed)) for seed in range(FIDDLINGS)) / listing
     print(f"random fiddling: the longest turn costs {longest:.0f} listings")
     for name in DEPARTURES:
         games = [DepartingGame(name, STYLES["club"], seed) for seed in range(DEPARTING_GAMES)]
         reads = [(game, replay(parse_trace(game.trace, name))) for game in games]
         right = [list(map(game.is_recorded, read.games)) == [True] for game, read in reads if read.in_step]
-        turn = max(longest_turn(game.trace) for game in games[:5]) / listing
+        turn = max(longest_turn(game.trace) for game in games) / listing
         print(f"{name}: {sum(right)} of {len(games)} exact, {right.count(False)} silent; turn {turn:.0f}")
         longest = max(longest, turn)
     print(f"the longest turn costs {longest:.0f} listings (target: at most {MOST_IN_A_TURN})")

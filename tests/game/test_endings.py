@@ -5,8 +5,10 @@ import pytest
 
 from boardctl.basics import UserError
 from boardctl.game.commands import AnswerDraw, ClaimDraw, OfferDraw, Promote, Resign, TakeBack
+from boardctl.game.move_list import MoveList
 from boardctl.game.view import Phase
 from boardctl.mock.table import MockTable
+from boardctl.reading.report import TimedMove
 from boardctl.rules.ending import Reason
 
 SHUFFLE = "Nf3 Nf6 Ng1 Ng8 "
@@ -48,6 +50,12 @@ def test_moves_after_a_dead_position_are_recorded_and_the_draw_stands():
     table.wait(600_000)
     assert (table.moves, ending(table)) == ("Kxd2 Ke7 Nf3", ("1/2-1/2", Reason.DEAD_POSITION))
     assert len(table.view.record.times) == 3
+
+
+def test_a_dead_position_is_found_among_moves_that_are_taken_in_together():
+    moves = MoveList(chess.Board("4k3/8/8/8/8/8/3r4/4K1N1 b - - 0 1"))
+    moves.revise(tuple(TimedMove(chess.Move.from_uci(uci), 0) for uci in ("e8e7", "e1d2", "e7e6", "g1f3")))
+    assert (moves.ending.reason, moves.counted) == (Reason.DEAD_POSITION, 2)
 
 
 def test_moves_after_a_fivefold_repetition_are_not(table):
