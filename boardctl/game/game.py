@@ -372,7 +372,7 @@ class Game:
     def _expectation(self) -> Expectation:
         record = self.start.record
         free = not record.partner or record.partner.kind == partners.ENGINE
-        settled = self._variations.start_is_settled(mirrored=self._orientation.mirrored)
+        settled = self._variations.start_is_settled(reread=self.report.mirrored or bool(self.report.fen))
         return Expectation(
             takebacks=not self._strict,
             guided=self._guided,

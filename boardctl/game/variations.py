@@ -46,11 +46,11 @@ class Variations:
         only_kings = first and first.reason is Reason.KINGS and len(first.moves) == len(self._undoing.moves)
         return None if only_kings else first
 
-    def start_is_settled(self, *, mirrored: bool) -> bool:
+    def start_is_settled(self, *, reread: bool) -> bool:
         """Whether so much is kept that the game's start must no longer be read in another way."""
         longest = max(map(len, self._lines), default=0)
-        # The players may be undoing the very move that made the game seem a mirror image.
-        undoing = mirrored and 0 <= longest - len(self._undoing.moves) <= CHANCE_PLIES
+        # The players may be undoing the very move that had it `reread` from another start.
+        undoing = reread and 0 <= longest - len(self._undoing.moves) <= CHANCE_PLIES
         return bool(self.first_ending or self._undoing.ended) or (longest > EARLY_PLIES and not undoing)
 
     def forget(self) -> None:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from itertools import combinations, pairwise
+from math import inf
 
 import chess
 
@@ -18,6 +19,7 @@ from boardctl.reading.hypothesis import Hypothesis
 from boardctl.reading.ply import Ply, Sight
 from boardctl.rules.squares import OPENING
 
+READING_MS = 12_000  # nothing warns the players that earlier moves have been read anew, so they may play on
 SURE_PLIES = 4  # more unseen moves than this, with a capture, leave room for lines that no search can try
 
 
@@ -35,6 +37,7 @@ class Doubts:
         # Exchanging two pieces looks like a capture and its takeback, so doubts outlast one move.
         self._kept: chess.Bitboard = 0
         self._kept_at = 0  # the ply
+        self._unread_until: Millis = -inf  # a move that is begun before then does not end them
         self._fitted: Hypothesis | None = None  # the last that explained the board
         self._opened: chess.Bitboard = 0  # since then
         self._named: Hypothesis | None = None  # the last whose doubts the players had time to read
@@ -42,6 +45,7 @@ class Doubts:
         self._astray = False  # pieces were out of place, or long off the board
         self._objected = False  # and the players were told to put them back
         self._unwatched: chess.Bitboard = 0  # may have opened unseen, unless moves are found for that time
+        self._before_gap: Hypothesis | None = None
         self._lines: list[CaughtUp] = []
 
     def opened(self, wired: chess.Bitboard, still: Millis) -> None:
@@ -61,14 +65,27 @@ class Doubts:
 
     def unwatched(self, before: Hypothesis) -> None:
         """The switches were not read for a while. With more than one piece gone, any may have been taken."""
-        self._lines, self._fitted, self._named = [], before, None
+        self._lines, self._fitted, self._named, self._before_gap = [], before, None, before
         if before.missing.bit_count() > 1:
             self._unwatched = chess.BB_ALL
             self.follow(before, 0, objects=True, fits=False)
 
+    def left_unwatched(self, shown: Hypothesis, wired: chess.Bitboard) -> None:
+        """Only that square changed while the switches were not read. Its piece may have taken another."""
+        board = shown.ply.board
+        for square in chess.scan_forward(shown.side.game(wired) & board.occupied):
+            enemies = board.occupied_co[not board.color_at(square)]
+            self._unwatched |= shown.side.wired(board.attacks_mask(square) & enemies)
+            self._lines, self._astray = [], True
+
     def caught_up(self, lines: Iterable[CaughtUp]) -> None:
         """Every line that has been found to explain the switches, however unlikely."""
         self._lines = list(lines)
+        if (before := self._before_gap) and before is self._fitted:
+            # If the pieces are led back instead, those that such a line has moved may stay behind.
+            for line in self._lines:
+                self._unwatched |= line.root.side.wired(differing(before.ply.board, line.ply.board))
+            self.follow(before, 0, objects=True, fits=False)
 
     def follow(self, shown: Hypothesis, still: Millis, *, objects: bool, fits: bool) -> None:
         """`still`: for how long the board has stood so."""
@@ -79,7 +96,7 @@ class Doubts:
         if self._lines and (unseen := self._unseen(ply)):
             self._keep(shown, self._disputed(shown, unseen))
             self._unwatched = 0
-        if fits:
+        if fits and (self._opened or ply is not before.ply or not self._unwatched):
             self._settle(before, shown)
         wired = self._kept if ply.number <= self._kept_at else 0
         if self._astray and ply.occupied != OPENING:  # people set that up unaided
@@ -99,7 +116,10 @@ class Doubts:
         if new is not old and (self._kept or self._lines):
             shared = new.shared_with(old)
             played_on = shared == old.number and new.number > self._kept_at + 1
-            if played_on or (shown.rewound and shared == new.number):
+            unheeded = new.left < self._unread_until or before.side.wired(before.missing) & self._kept
+            if shared == old.number == self._kept_at and unheeded:
+                self._keep(shown, _squares(new.since(shared)))
+            elif played_on or (shown.rewound and shared == new.number):
                 self._kept, self._lines = 0, []
         if (self._objected or not one_move) and (opened or new is not old):
             self._keep(shown, self._mixed_up(before, shown, opened))
@@ -120,12 +140,14 @@ class Doubts:
             return 0  # the game is now read from another start
         shared = new.shared_with(old)
         moves, changed = new.since(shared), differing(old.board, new.board) & new.occupied
-        if knocked := _knocked(shown, old, opened):
+        if knocked := _knocked(shown, old, opened, astray=self._astray):
             return knocked | opened | changed if changed or _differ(new, knocked | opened) else 0
         seen = [one for one in moves if one.sight is not Sight.INFERRED]
         reread = changed & (old.occupied | ~_squares(one for one in seen if one.landed > old.landed))
         thin = new.caught_up or (self._astray and not shown.rewound)
-        if reread and thin and shared < min(old.number, new.number):
+        unguessed = any(one.sight is Sight.INFERRED for one in old.since(shared)) and not shown.rewound
+        if reread and (unguessed or (thin and shared < min(old.number, new.number))):
+            self._unread_until = side.changed_at(chess.BB_ALL) + READING_MS
             return changed | opened  # earlier moves are now read otherwise, on thin evidence
         if not self._astray or shown.rewound:
             return 0
@@ -163,7 +185,7 @@ class Doubts:
         return squares
 
 
-def _knocked(shown: Hypothesis, old: Ply, opened: chess.Bitboard) -> chess.Bitboard:
+def _knocked(shown: Hypothesis, old: Ply, opened: chess.Bitboard, *, astray: bool) -> chess.Bitboard:
     """The pieces that left their squares at one blow, unless the hands that made a move would do the same."""
     side, new = shown.side, shown.ply
     if not opened or old.pace < tuning.FAST_PACE_MS:
@@ -174,12 +196,13 @@ def _knocked(shown: Hypothesis, old: Ply, opened: chess.Bitboard) -> chess.Bitbo
         old = old.parent  # the first piece to come down looked like a whole move
     left = [square for square in chess.scan_forward(old.occupied) if side.lifted[square] > since]
     moves, knocked = new.since(new.shared_with(old)), 0
+    hasty = not astray and all(ply.sight is Sight.SEEN for ply in moves)
     for one, other in combinations(left, 2):
         pair = 1 << one | 1 << other
         if pair & opened and abs(side.lifted[one] - side.lifted[other]) < tuning.KNOCK_MS:
             lifted, apart = pair & ~_blips(shown, pair), chess.square_distance(one, other) > 1
             # A hand may brush a second piece, and elsewhere a switch may be loose or a reply hasty.
-            movers = [moves] if apart else [[ply] for ply in moves]
+            movers = [moves] if apart and hasty else [[ply] for ply in moves]
             if lifted and (lifted == pair or not apart) and all(lifted & ~_squares(each) for each in movers):
                 knocked |= pair
     return knocked

@@ -148,15 +148,8 @@ class Search:
         constraints = self.constraints
         if not hypothesis.ply.number:
             yield from self._starts.before_first_move(hypothesis, now, odds=constraints.odds)
-        elif (
-            constraints.odds
-            and hypothesis.undo
-            and hypothesis.side.orientation.mirrored
-            and not hypothesis.wrong
-        ):
-            # The move that showed the kings to be on the d-file may be the one that was taken back.
-            usual = self._starts.mirrored(hypothesis)
-            yield usual and usual.costing(usual.cost - tuning.MIRRORED)
+        elif constraints.odds and hypothesis.undo and not hypothesis.wrong:
+            yield self._starts.usual(hypothesis)
         if not (hypothesis.wrong or hypothesis.blind or constraints.chess960):
             return
         for candidate in observed_moves.candidates(hypothesis, now, chess960=constraints.chess960):

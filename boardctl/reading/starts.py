@@ -9,6 +9,7 @@ import chess
 
 from boardctl.basics import Millis
 from boardctl.reading import tuning
+from boardctl.reading.doubts import differing
 from boardctl.reading.hypothesis import Hypothesis
 from boardctl.reading.ply import Ply
 from boardctl.reading.switches import Sides, SwitchHistory
@@ -85,6 +86,18 @@ class Starts:
             swapped = self._reread(before, board, side, lambda square: square)
             if swapped and swapped.board.is_legal(ply.move):
                 yield Hypothesis(swapped.objected(ply.stands_at), side, cost + tuning.SWAPPED, illegal.broken)
+
+    def usual(self, hypothesis: Hypothesis) -> Hypothesis | None:
+        """The same moves with no pieces swapped, if the moves that showed a swap have been taken back."""
+        ply, side = hypothesis.ply, hypothesis.side
+        if side.orientation.mirrored:
+            unmirrored = self.mirrored(hypothesis)
+            return unmirrored and unmirrored.costing(hypothesis.cost - tuning.MIRRORED)
+        start = self._without(OPENING & ~ply.start.occupied).board
+        if not differing(start, ply.start):
+            return None
+        line = self._reread(ply, start, side, lambda square: square)
+        return hypothesis.at(line).costing(hypothesis.cost - tuning.CLOSE) if line else None
 
     def mirrored(self, hypothesis: Hypothesis) -> Hypothesis | None:
         """The same moves on the wood, had the kings and queens been set up the other way round."""

@@ -156,3 +156,25 @@ def test_an_illegal_move_stands_if_play_goes_on_in_an_outage():
     carry(table, "g1g3")
     outage(table, "b8c6 d2d4")
     assert (table.moves, table.view.record.inferred) == ("e4 e5 Ng1-g3 Nc6 d4", (3, 4))
+
+
+def test_a_piece_that_moved_up_in_an_outage_is_in_doubt_when_another_is_led_back():
+    table = calm("Nf3 a6")
+    outage(table, "f3g1 c7c6 g1f3 d8c7")
+    table.touch("-c6 +d8")
+    assert table.moves == "Nf3 a6" and "c7" in in_doubt(table)
+
+
+def test_a_swap_at_set_up_is_forgotten_with_the_moves_that_showed_it():
+    table = calm("f4 e5")
+    carry(table, "g1e3 d7d6 f1g3 a7a6 a2a3")
+    assert table.view.record.fen != chess.STARTING_FEN
+    carry(table, "a3a2 a6a7 g3f1 d6d7 e3g1")
+    assert (table.moves, table.view.record.fen) == ("f4 e5", chess.STARTING_FEN)
+
+
+def test_what_a_piece_could_have_taken_in_an_outage_is_in_doubt_when_it_comes_back():
+    table = calm("e4 d5 a3")
+    outage(table, "g8f6 e4d5 f6g8")
+    table.touch("+e4", gap=2000)
+    assert (table.last_move, in_doubt(table)) == ("a3", "e4 d5")
