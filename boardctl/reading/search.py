@@ -175,7 +175,7 @@ class Search:
         if (puzzling or (blinked and hypothesis.in_hand)) and room > 0:
             for illegal in inferred_moves.illegal_moves(hypothesis, constraints, limit - hypothesis.cost):
                 yield illegal
-                fresh = hypothesis.ply.accepted and 0 <= hypothesis.ply.number - self.shown.ply.number <= 1
+                fresh = hypothesis.ply.accepted and abs(hypothesis.ply.number - self.shown.ply.number) <= 1
                 if fresh and constraints.odds and not constraints.guided and not illegal.extra:
                     yield from self._starts.excusing(illegal, hypothesis.cost)
 

@@ -22,11 +22,14 @@ def taken_back(hypothesis: Hypothesis, constraints: Constraints) -> Hypothesis |
         cost, lifted, undone_out_of_order = -tuning.STRAY_BLINK, side.changed_at(step.squares), False
     elif _is_in_doubt(hypothesis, step, parent):
         # The credit for the victim's blink stays if the capture was undone, but not if it was misread.
-        blink_was_its_own = step.victim and (side.closed & ~hypothesis.blind) >> step.origin & 1
+        back_home = (side.closed & ~hypothesis.blind) >> step.origin & 1
+        blink_was_its_own = step.victim and back_home and (lifted > -inf or not step.replaces)
         cost, undone_out_of_order = (
             (0 if blink_was_its_own else ply.credit) - ply.fleeting(side),
             hypothesis.undone_out_of_order,
         )
+        if back_home and step.replaces and ply.sight is Sight.SEEN and lifted == -inf:
+            lifted = side.dropped[step.origin]  # it was in the hand until then, so no other piece was
         if later := hypothesis.undo:
             picked_up = side.lifted[step.target]
             in_order = side.closed >> later.origin & 1 and picked_up >= later.lifted

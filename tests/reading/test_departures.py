@@ -199,3 +199,19 @@ def test_a_piece_that_rests_on_its_way_to_an_illegal_square_has_made_one_move(ta
     table.touch("-b8 +c6 -d2 +d3 -d7 +d6", gap=2000)
     table.wait(8000)
     assert (table.moves, table.view.reading.in_step) == ("e4 e5 Ng1-g3 Nc6 d3 d6", True)
+
+
+def test_a_piece_that_lands_where_a_capture_began_does_not_take_it_back(table):
+    table.play("e4 d5 Nf3 Be6 Nc3 dxe4", think=4000)
+    table.wait(4000)
+    table.touch("-e6 +d5", gap=500)
+    table.touch("-d2 +d3 -h7 +h6 -h2 +h3", gap=2000)
+    table.wait(8000)
+    assert (table.moves, table.view.reading.in_step) == ("e4 d5 Nf3 Be6 Nc3 dxe4 Be6-d5 d3 h6 h3", True)
+
+
+def test_a_queen_that_is_dragged_from_the_kings_square_shows_kings_on_the_d_file(table):
+    table.play("d4 f6 e3")
+    table.touch("-e8 +f7 -f7 +g6", gap=300)
+    table.wait(4000)
+    assert (table.moves, table.view.reading.in_step) == ("e4 c6 d3 Qb6", True)
