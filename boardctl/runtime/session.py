@@ -23,9 +23,11 @@ from boardctl.game.start import Start, plan
 from boardctl.game.table import GameChange, Table
 from boardctl.game.view import View
 from boardctl.rules.ending import Reason
+from boardctl.rules.squares import OPENING
 from boardctl.runtime.household import HouseholdKeeper
 
 CLOCK_SAVE_MS = 2000
+HALF_MADE_SQUARES = 2  # a move that is under way, or not yet read, changes so many
 TICK_MS = 0.1  # the finest time that a trace can hold
 
 
@@ -63,6 +65,8 @@ class Session:
             start = plan(next(keys), NewGame(), settings, turned=bool(latest and latest.turned))
         self.table = Table(round(now, 1), settings, replace(start, catch_up=True), keys, config.ignore)
         self.household = HouseholdKeeper(Store(data_dir), self._autosave, wake_loop)
+        # The squares, as wired, of a position that is not stored, such as a puzzle's.
+        self._practice = self._autosave.values("practice").get("filled")
         self._kept: View | None = None
         self._kept_at = now
         self._begun = ""  # the key of the game that was last handed to autosave
@@ -83,8 +87,8 @@ class Session:
         # Two scans at one time would replay as one.
         now = self.advance(max(now, self.table.now + TICK_MS))
         before = self.table.switches
-        if before is None and self._finished and _still_stands(self._finished, switches, self.table.ignored):
-            self.table.forgo_catch_up()  # or a short game would be worked out, and stored, again
+        if before is None and self._is_left_over(switches):
+            self.table.forgo_catch_up()  # or a short game would be worked out, and stored
         self.table.scan(now, switches)
         if before is not None:
             self._traces.add(trace.scan_lines(now, before, switches))
@@ -113,6 +117,7 @@ class Session:
             if not view.practice and not view.by_kind and not (waiting and view.record.key != self._begun):
                 self._begun = view.record.key
                 self._autosave.keep(self.table.stored_record())
+            self._keep_practice(view)
         self.household.read_if_stale(now)
 
     def flush(self) -> None:
@@ -126,6 +131,20 @@ class Session:
         self._autosave.close()
         self._traces.add([trace.end_line(self.table.now)], only_if_used=True)
         self._traces.close()
+
+    def _is_left_over(self, switches: int) -> bool:
+        """Whether the pieces stand as a finished game or a lesson left them."""
+        if isinstance(self._practice, int):
+            return (switches ^ self._practice).bit_count() <= HALF_MADE_SQUARES
+        return bool(self._finished and _still_stands(self._finished, switches, self.table.ignored))
+
+    def _keep_practice(self, view: View) -> None:
+        unsaved = (view.practice or view.by_kind) and view.board.occupied != OPENING
+        filled = view.reading.orientation.wired(view.board.occupied) if unsaved else None
+        # It is forgotten only once the pieces have left it, since the board may restart again before.
+        if filled != self._practice and (unsaved or not view.reading.arranging):
+            self._practice = filled
+            self._autosave.keep_values("practice", {"filled": filled})
 
     def _remembered(self) -> Settings:
         """A choice made at the board stands until that setting is changed in the config file."""

@@ -137,6 +137,20 @@ def test_nor_is_one_whose_loser_has_laid_the_king_down(start, pull_plug):
     assert rig.moves == ""
 
 
+def test_a_practice_position_is_not_caught_up_as_a_game(start, pull_plug):
+    before = start()
+    before.send(NewGame(practice=True))
+    before.play("e4 e5 Nf3")
+    for _ in range(2):
+        rig = pull_plug()
+        rig.wait(5000)
+        assert rig.moves == ""
+    rig.arrange()
+    rig = pull_plug(before.switches)
+    rig.wait(5000)
+    assert rig.moves == "e4 e5 Nf3"
+
+
 def test_an_open_question_survives(start, pull_plug):
     before = start()
     before.play("e4 d5 a3 f5")
