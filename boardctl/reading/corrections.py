@@ -67,8 +67,14 @@ def standing_illegal(search: Search) -> list[Hypothesis]:
 
 
 def _is_play(line: Hypothesis, shown: Hypothesis) -> bool:
-    """Pieces that were knocked to other squares can be read as illegal moves, but they left all at once."""
-    lifts = sorted(ply.left for ply in line.ply.since(line.ply.shared_with(shown.ply)))
+    """Pieces that were knocked to other squares can be read as illegal moves, but they left all at once.
+
+    So can a taken piece that is parked on the board, but then no piece has left its square.
+    """
+    shared, last = line.ply.shared_with(shown.ply), shown.ply
+    if last.number > shared and last.sight is Sight.SEEN and not shown.missing:
+        return False
+    lifts = sorted(ply.left for ply in line.ply.since(shared))
     return all(later - earlier >= tuning.KNOCK_MS for earlier, later in pairwise(lifts))
 
 

@@ -98,6 +98,8 @@ class Review:
         self._about_to_show = (
             look_again < inf and not best.wrong and best.ply.number > search.shown.ply.number
         )
+        if new is search.shown and self._stillness.pauses:
+            new = show_policy.before_slide(search.hypotheses, new) or new
         self._show(new)
 
     def _show(self, new: Hypothesis) -> None:

@@ -126,7 +126,7 @@ class Search:
     ) -> None:
         """The cheapest go first, so that running out of work loses only the least likely."""
         best, work = min([hypothesis.rank for hypothesis in pool.values()]), 0
-        queue = [(one.cost, -index, one) for index, one in enumerate(first)]
+        queue = [(one.cost, index, one) for index, one in enumerate(first, -len(first))]
         heapify(queue)
         while queue and work < tuning.MOST_WORK:
             hypothesis = heappop(queue)[2]

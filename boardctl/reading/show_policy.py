@@ -11,6 +11,7 @@ from boardctl.reading import tuning
 from boardctl.reading.hypothesis import Hypothesis
 from boardctl.reading.ply import Sight
 from boardctl.reading.report import Mistake, Question
+from boardctl.reading.takebacks import is_released
 from boardctl.rules.squares import OPENING
 
 
@@ -29,6 +30,20 @@ def to_show(
         if at < inf and hypothesis.ply.sight is Sight.SEEN:
             break
     return shown, later
+
+
+def before_slide(hypotheses: list[Hypothesis], shown: Hypothesis) -> Hypothesis | None:
+    """The game without its last move, if that piece only passed its square on the way to an illegal one."""
+    last = shown.ply
+    if hypotheses[0].ply.accepted or not last.parent or not last.picked_up(shown.side) or is_released(shown):
+        return None
+    lines = [one for one in hypotheses if one.side is shown.side]
+    went_on = any(
+        not (one.wrong or one.ply.accepted)
+        and (one.ply.number, one.ply.move.from_square) == (last.number, last.move.from_square)
+        for one in lines
+    )
+    return next((one for one in lines if went_on and one.ply.key == last.parent.key), None)
 
 
 def _showable_at(hypothesis: Hypothesis, shown: Hypothesis, last_edge: Millis) -> Millis:

@@ -130,6 +130,14 @@ def test_a_pairing_code_never_hides_a_running_clock():
     assert face.layout.body.white.time and shows(face.picture, "Pairing code 204 816")
 
 
+def test_a_clock_that_runs_through_half_a_castling_says_why():
+    face = after("e4 e5 Nf3 Nc6 Bc4 Bc5", clock="5+0")
+    face.touch("-e1 +g1")
+    face.wait(2000)
+    assert face.layout.body.white_to_move and shows(face.picture, "Now move the rook.")
+    assert shows(face.picture, "Not done yet") and shows(face.picture, "4. O-O")
+
+
 def test_a_full_disk_stays_in_view():
     face = scenes.disk_full()
     face.wait(60_000)

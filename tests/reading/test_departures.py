@@ -215,3 +215,16 @@ def test_a_queen_that_is_dragged_from_the_kings_square_shows_kings_on_the_d_file
     table.touch("-e8 +f7 -f7 +g6", gap=300)
     table.wait(4000)
     assert (table.moves, table.view.reading.in_step) == ("e4 c6 d3 Qb6", True)
+
+
+def test_a_piece_that_is_dragged_too_far_is_objected_to_from_where_it_began(table):
+    table.play("e4 e5 Ke2 Nf6")
+    table.touch("-e2 +f3 -f3 +g4", gap=300)
+    table.wait(4000)
+    assert (table.moves, table.view.reading.mistake.attempt.uci()) == ("e4 e5 Ke2 Nf6", "e2g4")
+
+
+def test_a_taken_piece_that_is_parked_is_no_move_to_let_stand(table):
+    table.play("e4 d5 exd5")
+    table.touch("+h5", gap=4000)
+    assert (table.moves, table.view.reading.mistake.may_stand) == ("e4 d5 exd5", False)

@@ -141,19 +141,10 @@ def _by_the_lights(view: View) -> list[str]:
 
 
 def _unfinished(scene: Scene) -> Screen | None:
-    """A running clock keeps the display: those who play with one know the rest of the move."""
-    view, reading = scene.view, scene.view.reading
-    move = queries.last_move(view)
-    if not move or (queries.is_ticking(view) and scene.lit):
-        return None
-    if view.board.piece_type_at(move.to_square) == chess.PAWN:
-        victim = chess.Piece(chess.PAWN, view.board.turn).symbol()
-        card = Card("En passant", "Take this pawn off.", words.squares(reading.extra), victim)
-    else:
-        rook = chess.Piece(chess.ROOK, not view.board.turn).symbol()
-        path = f"{words.squares(reading.extra, 1)}→{words.squares(reading.missing, 1)}"
-        card = Card("Castling", "Now move the rook.", path, rook)
-    return Screen(card, {Button.OK: MENU})
+    """A running clock keeps the display, and has a line for it."""
+    card = playing.rest_of_move(scene.view)
+    hidden = queries.is_ticking(scene.view) and scene.lit
+    return Screen(card, {Button.OK: MENU}) if card and not hidden else None
 
 
 def _question(scene: Scene) -> Screen | Listing | None:

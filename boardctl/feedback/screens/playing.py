@@ -10,7 +10,7 @@ import chess
 from boardctl.basics import Button, Millis
 from boardctl.feedback import notices, words
 from boardctl.feedback.display.font import width
-from boardctl.feedback.display.layout import WIDTH, Play, PlayerPanel
+from boardctl.feedback.display.layout import WIDTH, Card, Play, PlayerPanel
 from boardctl.feedback.screens import menu, online
 from boardctl.feedback.screens.choices import Choice, Screen
 from boardctl.feedback.times import is_low, time_text
@@ -32,8 +32,22 @@ def screen(scene: Scene) -> Screen:
     note, more = online.news(scene) or _news(scene)
     sides = _side(scene, chess.WHITE), _side(scene, chess.BLACK)
     turn = chess.WHITE not in view.record.guided if view.unsent else view.board.turn
+    turn ^= view.reading.half_made
     play = Play(*sides, turn, words.last_move(view), _status(view), note)
     return Screen(play, keys | more)
+
+
+def rest_of_move(view: View) -> Card | None:
+    """What a castling or an en passant still lacks."""
+    reading, move = view.reading, queries.last_move(view)
+    if not move or not reading.unfinished:
+        return None
+    if view.board.piece_type_at(move.to_square) == chess.PAWN:
+        victim = chess.Piece(chess.PAWN, view.board.turn).symbol()
+        return Card("En passant", "Take this pawn off.", words.squares(reading.extra), victim)
+    rook = chess.Piece(chess.ROOK, not view.board.turn).symbol()
+    path = f"{words.squares(reading.extra, 1)}→{words.squares(reading.missing, 1)}"
+    return Card("Castling", "Now move the rook.", path, rook)
 
 
 def corner(view: View, now: Millis, cue_shown: bool) -> str:
@@ -68,6 +82,8 @@ def _status(view: View) -> str:
         return "Paused"
     if view.unsent:
         return "Your move"
+    if view.reading.half_made:
+        return "Not done yet"
     if view.board.is_check():
         return f"{side_name(view.board.turn)} in check!"
     return "Thinking…" if view.awaiting_partner else f"{side_name(view.board.turn)} to move"
@@ -105,6 +121,8 @@ def _news(scene: Scene) -> tuple[str, dict[Button, Choice]]:
     view, record = scene.view, scene.view.record
     if (color := view.fallen_king) is not None and scene.outputs.buttons:
         return f"{side_name(color)}'s king is off", {RESIGN_BUTTON: Choice("Resign", commands.Resign(color))}
+    if view.reading.half_made and (rest := rest_of_move(view)):
+        return rest.text, {}
     if view.draw_offer is not None:
         answers = {
             Button.BACK: Choice("Decline", commands.AnswerDraw(False)),
