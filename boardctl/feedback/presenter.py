@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 import chess
@@ -121,10 +121,13 @@ class Presenter:
                 if other.topic is again and ActiveTopic(Topic.WARNING, other.about) not in self._active:
                     self._active[other] = _Place(now)
 
-    def render(self, view: View, now: Millis) -> Output:
+    def render(self, view: View, now: Millis, light: Callable[[Frame], None] = lambda frame: None) -> Output:
+        """`light` is given the frame before the rest is worked out, since a delay shows most there."""
         self._take_in(view, now)
         tune, self._tune = self._tune if view.settings.sound else None, None
         pattern, since = self._pattern(view, now)
+        frame = lights.frame(() if self._resting(now) else pattern, view, now - since)
+        light(frame)
         topics = tuple(active for active, _ in self._standing(now))
         situation = Situation(view, self._outputs, topics, self._stuck(now))
         if self._resting(now):
@@ -133,7 +136,7 @@ class Presenter:
                 Resting(playing.resting_text(view), step), upside_down=view.settings.display_turned
             )
             wake = self._stirred + (step + 1) * REST_STEP_MS if self._outputs.display else None
-            return Output(lights.frame((), view, 0), layout, situation, tune, wake)
+            return Output(frame, layout, situation, tune, wake)
 
         wakes = [self._stirred + REST_AFTER_MS, *self._expiries()]
         if view.clock and (change := times.next_change(view.clock, now, self._outputs.display)):
@@ -149,7 +152,7 @@ class Presenter:
         )
         situation = replace(situation, opener=place.opener, cursor=place.cursor)
         wake = min((moment for moment in wakes if moment > now), default=None)
-        return Output(lights.frame(pattern, view, now - since), layout, situation, tune, wake)
+        return Output(frame, layout, situation, tune, wake)
 
     def _take_in(self, view: View, now: Millis) -> None:
         """Notice what is new: it makes a sound, wakes the board, and may close the menu."""

@@ -185,7 +185,9 @@ class Reader:
     def may_turn(self) -> bool:
         shown = self._search.shown
         if self._may_turn[0] != shown.ply.key:
-            early = shown.ply.number <= tuning.REREAD_PLIES
+            # No further move makes a line possible from the other side.
+            ruled_out = shown.ply.parent and self._may_turn == (shown.ply.parent.key, False)
+            early = shown.ply.number <= tuning.REREAD_PLIES and not ruled_out
             self._may_turn = shown.ply.key, early and bool(corrections.from_other_side(shown, self._sides))
         return self._may_turn[1]
 

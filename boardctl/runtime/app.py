@@ -244,11 +244,13 @@ class App:
                 with self._guarded(type(companion).__name__):
                     companion.show(view)
 
+    def _light(self, frame: Frame) -> None:
+        if frame != self._frame:
+            self._frame = frame
+            self.hardware.show_lights(frame)
+
     def _render(self, view: View, now: Millis) -> None:
-        output = self._presenter.render(view, now)
-        if output.frame != self._frame:  # first, since a delay shows most in the lights
-            self._frame = output.frame
-            self.hardware.show_lights(output.frame)
+        output = self._presenter.render(view, now, self._light)
         if output.tune:
             self.hardware.play(output.tune)
         if output.situation != self._situation:
