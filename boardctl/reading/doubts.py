@@ -7,26 +7,16 @@ that time, and no orderly moves account for it, those squares are in doubt until
 from __future__ import annotations
 
 from collections.abc import Iterable
-from itertools import combinations, pairwise
 from math import inf
 
 import chess
 
 from boardctl.basics import Millis
-from boardctl.reading import tuning
+from boardctl.reading import mix_ups, tuning
 from boardctl.reading.catch_up import CaughtUp
 from boardctl.reading.hypothesis import Hypothesis
 from boardctl.reading.ply import Ply, Sight
 from boardctl.rules.squares import OPENING
-
-READING_MS = 12_000  # nothing warns the players that earlier moves have been read anew, so they may play on
-SURE_PLIES = 4  # more unseen moves than this, with a capture, leave room for lines that no search can try
-
-
-def _long_off(shown: Hypothesis, still: Millis) -> bool:
-    """Whether pieces have been off the board for longer than a hand usually holds them."""
-    missing = (shown.missing & ~shown.unfinished_squares).bit_count()
-    return missing > 0 and still >= (tuning.LONG_PAUSE_MS if missing > 1 else tuning.STILL_MS[-1])
 
 
 class Doubts:
@@ -84,7 +74,7 @@ class Doubts:
         if (before := self._before_gap) and before is self._fitted:
             # If the pieces are led back instead, those that such a line has moved may stay behind.
             for line in self._lines:
-                self._unwatched |= line.root.side.wired(differing(before.ply.board, line.ply.board))
+                self._unwatched |= line.root.side.wired(mix_ups.differing(before.ply.board, line.ply.board))
             self.follow(before, 0, objects=True, fits=False)
 
     def follow(self, shown: Hypothesis, still: Millis, *, objects: bool, fits: bool) -> None:
@@ -92,16 +82,16 @@ class Doubts:
         ply, side = shown.ply, shown.side
         before = self._fitted = self._fitted or shown
         self._objected |= objects
-        self._astray |= objects or (still > 0 and _long_off(shown, still))
+        self._astray |= objects or (still > 0 and mix_ups.long_off(shown, still))
         if self._lines and (unseen := self._unseen(ply)):
-            self._keep(shown, self._disputed(shown, unseen))
+            self._keep(shown, mix_ups.disputed(shown, unseen, self._lines))
             self._unwatched = 0
         if fits and (self._opened or ply is not before.ply or not self._unwatched):
             self._settle(before, shown)
         wired = self._kept if ply.number <= self._kept_at else 0
         if self._astray and ply.occupied != OPENING:  # people set that up unaided
             opened = side.game(self._opened | self._unwatched) & ply.occupied
-            wired |= side.wired(opened) if _differ(ply, opened) else 0
+            wired |= side.wired(opened) if mix_ups.several_kinds(ply, opened) else 0
         self.squares = side.game(wired)
 
     def _keep(self, shown: Hypothesis, squares: chess.Bitboard) -> None:
@@ -118,7 +108,7 @@ class Doubts:
             played_on = shared == old.number and new.number > self._kept_at + 1
             unheeded = new.left < self._unread_until or before.side.wired(before.missing) & self._kept
             if shared == old.number == self._kept_at and unheeded:
-                self._keep(shown, _squares(new.since(shared)))
+                self._keep(shown, mix_ups.squares_of(new.since(shared)))
             elif played_on or (shown.rewound and shared == new.number):
                 self._kept, self._lines = 0, []
         if (self._objected or not one_move) and (opened or new is not old):
@@ -139,29 +129,33 @@ class Doubts:
         if before.side is not side or old.start != new.start:
             return 0  # the game is now read from another start
         shared = new.shared_with(old)
-        moves, changed = new.since(shared), differing(old.board, new.board) & new.occupied
-        if knocked := _knocked(shown, old, opened, astray=self._astray):
-            return knocked | opened | changed if changed or _differ(new, knocked | opened) else 0
+        moves, changed = new.since(shared), mix_ups.differing(old.board, new.board) & new.occupied
+        if knocked := mix_ups.knocked(shown, old, opened, astray=self._astray):
+            return (
+                knocked | opened | changed if changed or mix_ups.several_kinds(new, knocked | opened) else 0
+            )
         seen = [one for one in moves if one.sight is not Sight.INFERRED]
-        reread = changed & (old.occupied | ~_squares(one for one in seen if one.landed > old.landed))
+        reread = changed & (
+            old.occupied | ~mix_ups.squares_of(one for one in seen if one.landed > old.landed)
+        )
         thin = new.caught_up or (self._astray and not shown.rewound)
         unguessed = any(one.sight is Sight.INFERRED for one in old.since(shared)) and not shown.rewound
         if reread and (unguessed or (thin and shared < min(old.number, new.number))):
-            self._unread_until = side.changed_at(chess.BB_ALL) + READING_MS
+            self._unread_until = side.changed_at(chess.BB_ALL) + tuning.UNREAD_MS
             return changed | opened  # earlier moves are now read otherwise, on thin evidence
         if not self._astray or shown.rewound:
             return 0
-        opened &= ~(0 if self._objected else _blips(shown, opened))
+        opened &= ~(0 if self._objected else mix_ups.blips(shown, opened))
         guessed = self._objected and any(one.sight is not Sight.SEEN for one in seen)
-        orderly = shared == old.number and _in_turn(seen) and not guessed
-        if orderly and not opened & new.occupied & ~_squares(seen):
+        orderly = shared == old.number and mix_ups.in_turn(seen) and not guessed
+        if orderly and not opened & new.occupied & ~mix_ups.squares_of(seen):
             if not self._objected:
                 return 0
             # A move that ends an objection may be no move at all, but a step of the way back.
-            refilled = _squares(seen) if len(seen) == 1 and _is_legal_capture(seen[0]) else 0
+            refilled = mix_ups.squares_of(seen) if len(seen) == 1 and mix_ups.is_legal_capture(seen[0]) else 0
             return refilled | (side.game(self._kept) if old.number == self._kept_at and len(seen) < 2 else 0)
-        mixed = opened | changed & _squares(seen)
-        return mixed if _differ(new, mixed) else 0
+        mixed = opened | changed & mix_ups.squares_of(seen)
+        return mixed if mix_ups.several_kinds(new, mixed) else 0
 
     def _unseen(self, ply: Ply) -> list[Ply]:
         """The moves of the latest gap, unless play has gone on since the record fitted them."""
@@ -169,72 +163,3 @@ class Doubts:
             return []
         began = min(line.root.ply.number for line in self._lines)
         return [one for one in ply.since(began) if one.sight is Sight.INFERRED]
-
-    def _disputed(self, shown: Hypothesis, unseen: list[Ply]) -> chess.Bitboard:
-        """The squares on which some other line may have another piece."""
-        board, squares = unseen[-1].board, 0
-        steps = [ply.step for ply in unseen if ply.step]
-        if any(step.victim for step in steps):
-            if len(steps) > SURE_PLIES:
-                return chess.BB_ALL
-            squares = int(chess.SquareSet(step.target for step in steps))
-        for line in self._lines:
-            other = line.ply.board
-            if line.root.side is shown.side and not other.occupied & ~board.occupied:
-                squares |= differing(board, other)
-        return squares
-
-
-def _knocked(shown: Hypothesis, old: Ply, opened: chess.Bitboard, *, astray: bool) -> chess.Bitboard:
-    """The pieces that left their squares at one blow, unless the hands that made a move would do the same."""
-    side, new = shown.side, shown.ply
-    if not opened or old.pace < tuning.FAST_PACE_MS:
-        return 0  # fast players have moved on before they could be told
-    lifts = (side.lifted[square] for square in chess.scan_forward(opened & old.occupied))
-    since = min(lifts, default=side.changed_at(opened)) - tuning.FALLEN_MS
-    if old.parent and old.landed > since:
-        old = old.parent  # the first piece to come down looked like a whole move
-    left = [square for square in chess.scan_forward(old.occupied) if side.lifted[square] > since]
-    moves, knocked = new.since(new.shared_with(old)), 0
-    hasty = not astray and all(ply.sight is Sight.SEEN for ply in moves)
-    for one, other in combinations(left, 2):
-        pair = 1 << one | 1 << other
-        if pair & opened and abs(side.lifted[one] - side.lifted[other]) < tuning.KNOCK_MS:
-            lifted, apart = pair & ~_blips(shown, pair), chess.square_distance(one, other) > 1
-            # A hand may brush a second piece, and elsewhere a switch may be loose or a reply hasty.
-            movers = [moves] if apart and hasty else [[ply] for ply in moves]
-            if lifted and (lifted == pair or not apart) and all(lifted & ~_squares(each) for each in movers):
-                knocked |= pair
-    return knocked
-
-
-def _is_legal_capture(ply: Ply) -> bool:
-    return bool(ply.step and ply.step.victim and not ply.step.illegal)
-
-
-def _blips(shown: Hypothesis, squares: chess.Bitboard) -> chess.Bitboard:
-    return sum(1 << at for at in chess.scan_forward(squares) if 0 < shown.side.open_for(at) < tuning.BLIP_MS)
-
-
-def _in_turn(moves: list[Ply]) -> bool:
-    return all(later.left > earlier.landed - tuning.OVERLAP_MS for earlier, later in pairwise(moves))
-
-
-def _squares(moves: Iterable[Ply]) -> chess.Bitboard:
-    squares = 0
-    for ply in moves:
-        squares |= ply.step.squares if ply.step else 0
-    return squares
-
-
-def _differ(ply: Ply, squares: chess.Bitboard) -> bool:
-    """Whether there is more than one kind of piece on them."""
-    return len({ply.board.piece_at(square) for square in chess.scan_forward(squares & ply.occupied)}) > 1
-
-
-def differing(one: chess.Board, other: chess.Board) -> chess.Bitboard:
-    """Of the squares that are full on both boards, it has those whose pieces differ."""
-    squares = one.occupied_co[chess.WHITE] ^ other.occupied_co[chess.WHITE]
-    for kind in "pawns", "knights", "bishops", "rooks", "queens":
-        squares |= getattr(one, kind) ^ getattr(other, kind)
-    return squares

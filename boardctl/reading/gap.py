@@ -15,8 +15,6 @@ from boardctl.reading.ply import Ply
 from boardctl.reading.switches import Sides
 from boardctl.rules.squares import OPENING, seats
 
-NEW_GAME = tuning.UNSEEN_MOVE  # the cost of supposing that the pieces were set up again meanwhile
-
 
 class Gap:
     def __init__(self, before: list[Hypothesis], sides: Sides, now: Millis) -> None:
@@ -46,5 +44,5 @@ class Gap:
         old = roots[0]
         if old.ply.occupied != OPENING and old.wrong.bit_count() > tuning.MOST_IN_HAND:
             broken, sides = old.side.wired(old.broken), map(self._sides.__getitem__, seats(None))
-            roots += [Hypothesis(self._opening, side, NEW_GAME, side.game(broken)) for side in sides]
+            roots += [Hypothesis(self._opening, side, tuning.NEW_GAME, side.game(broken)) for side in sides]
         return [root for root in roots if root.missing.bit_count() <= tuning.CATCH_UP_PLIES + 2]

@@ -10,9 +10,9 @@ import chess
 from boardctl.basics import Millis
 from boardctl.reading import corrections, tuning
 from boardctl.reading.candidate import Constraints
-from boardctl.reading.doubts import differing
 from boardctl.reading.gap import Gap
 from boardctl.reading.hypothesis import Hypothesis
+from boardctl.reading.mix_ups import differing
 from boardctl.reading.ply import Ply, Sight, Step
 from boardctl.reading.report import Expectation, Report, TimedMove
 from boardctl.reading.reporter import Reporter

@@ -9,8 +9,8 @@ import chess
 
 from boardctl.basics import Millis
 from boardctl.reading import tuning
-from boardctl.reading.doubts import differing
 from boardctl.reading.hypothesis import Hypothesis
+from boardctl.reading.mix_ups import differing
 from boardctl.reading.ply import Ply
 from boardctl.reading.switches import Sides, SwitchHistory
 from boardctl.rules.squares import OPENING

@@ -50,6 +50,7 @@ BLACK_FIRST: Final = 9.0
 REWIND: Final = 1.0  # the pieces were put back to an earlier position, where nothing else explains them
 REWIND_GAIN: Final = 5.0  # taken off where something else does, but only with an illegal or unseen move
 UNSEEN_MOVE: Final = 3.0  # each move made while the switches were not read
+NEW_GAME: Final = 3.0  # the pieces were set up again meanwhile
 HELD: Final = 3.0  # a piece was in a hand when the switches came back
 HANGS: Final = 1.5  # such a move gives a piece away
 TURNED: Final = 0.1  # breaks the tie before the first move
@@ -67,6 +68,7 @@ BRIEF_MS: Final[Millis] = 5000
 BUSY_SQUARES: Final = 4  # in so brief a gap, fewer changes are read as if they had been seen
 CATCH_UP_PLIES: Final = 8
 CATCH_UP_SPARE: Final = 3  # plies beyond one for each square that was left
+SURE_PLIES: Final = 4  # a longer line with a capture may hide any exchange, so every piece is in doubt
 CATCH_UP_LINES: Final = 16  # the likeliest go into the beam
 CATCH_UP_NODES: Final = 12_000
 CATCH_UP_SLICE: Final = 120  # nodes in one turn of the loop
@@ -109,6 +111,7 @@ RELEASED_MS: Final[Millis] = 2000  # where takebacks are forbidden, a move that 
 PAUSE_MS: Final[Millis] = 900
 LONG_PAUSE_MS: Final[Millis] = 3000
 STILL_MS: Final = (PAUSE_MS, LONG_PAUSE_MS, 7000)
+UNREAD_MS: Final[Millis] = 12_000  # doubts that come unannounced outlast the moves that are begun this soon
 MOST_IN_HAND: Final = 2  # no move is shown while more pieces than this are missing
 
 # Gestures.
