@@ -222,7 +222,7 @@ def _at_the_board(view: View, now: Millis, ply: Hashable) -> Iterator[ActiveTopi
     if view.in_play and (squares := queries.astray(view)):
         yield ActiveTopic(Topic.ASTRAY, squares)
     if view.in_play and reading.doubtful and not reading.mistake:
-        yield ActiveTopic(Topic.DOUBTFUL, (ply, view.board.board_fen()))
+        yield ActiveTopic(Topic.DOUBTFUL, (ply, view.board.board_fen(), reading.doubts_raised))
     if view.remark and view.remark.text:
         if view.remark.warning:
             yield ActiveTopic(Topic.WARNING, view.remark)

@@ -24,12 +24,14 @@ class Doubts:
 
     def __init__(self) -> None:
         self.squares: chess.Bitboard = 0  # the game's squares that are in doubt now
+        self.raised = 0  # how often the pieces have given cause
         # Exchanging two pieces looks like a capture and its takeback, so doubts outlast one move.
         self._kept: chess.Bitboard = 0
         self._kept_at = 0  # the ply
         self._unread_until: Millis = -inf  # a move that is begun before then does not end them
         self._fitted: Hypothesis | None = None  # the last that explained the board
         self._opened: chess.Bitboard = 0  # since then
+        self._hurried = False  # the first of them came right after it
         self._named: Hypothesis | None = None  # the last whose doubts the players had time to read
         self._handled: chess.Bitboard = 0  # since then
         self._astray = False  # pieces were out of place, or long off the board
@@ -42,16 +44,16 @@ class Doubts:
         """`still`: for how long the board had stood before."""
         if self.squares and not self._opened and still >= tuning.RELEASED_MS:
             self._named, self._handled = self._fitted, 0
+        self._hurried = self._hurried if self._opened else still < tuning.FALLEN_MS
         self._opened |= wired
-        self._handled |= wired
+        self._handled |= wired & self._kept
 
     def put_right(self, shown: Hypothesis) -> Hypothesis | None:
-        """The line whose pieces were named, if putting them in their places has been read as another."""
+        """The line whose pieces were named, once the players have put them in their places."""
         if not (self._named and self._named.ply.caught_up and self._opened and self._handled.bit_count() > 1):
             return None
-        if (named := self._named.costing(shown.cost)).wrong:
-            return None
-        return named if shown.ply.shared_with(named.ply) < min(shown.ply.number, named.ply.number) else None
+        named = self._named.costing(shown.cost)
+        return None if named.wrong else named
 
     def unwatched(self, before: Hypothesis) -> None:
         """The switches were not read for a while. With more than one piece gone, any may have been taken."""
@@ -60,13 +62,9 @@ class Doubts:
             self._unwatched = chess.BB_ALL
             self.follow(before, 0, objects=True, fits=False)
 
-    def left_unwatched(self, shown: Hypothesis, wired: chess.Bitboard) -> None:
-        """Only that square changed while the switches were not read. Its piece may have taken another."""
-        board = shown.ply.board
-        for square in chess.scan_forward(shown.side.game(wired) & board.occupied):
-            enemies = board.occupied_co[not board.color_at(square)]
-            self._unwatched |= shown.side.wired(board.attacks_mask(square) & enemies)
-            self._lines, self._astray = [], True
+    def left_unwatched(self) -> None:
+        """One square changed while the switches were not read. Unless a move shows why, any may have."""
+        self._lines, self._unwatched = [], chess.BB_ALL
 
     def caught_up(self, lines: Iterable[CaughtUp]) -> None:
         """Every line that has been found to explain the switches, however unlikely."""
@@ -101,6 +99,9 @@ class Doubts:
     def _settle(self, before: Hypothesis, shown: Hypothesis) -> None:
         """The record fits again."""
         old, new, step = before.ply, shown.ply, shown.ply.step
+        if self._unwatched and not self._objected:
+            self._keep(shown, self._unwatched if new.number <= old.number else 0)
+            self._unwatched = 0
         opened = shown.side.game(self._opened | self._unwatched)
         one_move = step and new.parent is old and not opened & ~step.squares and not step.illegal
         if new is not old and (self._kept or self._lines):
@@ -112,7 +113,11 @@ class Doubts:
             elif played_on or (shown.rewound and shared == new.number):
                 self._kept, self._lines = 0, []
         if (self._objected or not one_move) and (opened or new is not old):
-            self._keep(shown, self._mixed_up(before, shown, opened))
+            mixed = self._mixed_up(before, shown, opened)
+            if self._objected and self._hurried and new is old and mix_ups.is_legal_capture(old):
+                mixed |= mix_ups.squares_of([old])  # the piece that was not taken may have rolled away
+            self._keep(shown, mixed)
+            self.raised += bool(mixed)
         elif self._astray and step and step.victim and new is not old:
             # It was a slow capture, unless the other piece comes back too.
             self._kept, self._kept_at = self._kept | self._opened, old.number

@@ -117,8 +117,8 @@ class Reader:
         few = changed.bit_count() < (tuning.BUSY_SQUARES if lasted <= tuning.BRIEF_MS else 2)
         self._stillness.restart(now)
         if few or self.state.arranging or self.state is ReaderState.SIGNALLED:
-            if few and lasted > tuning.BRIEF_MS:
-                self._review.doubts.left_unwatched(search.shown, changed)
+            if few and changed and lasted > tuning.BRIEF_MS:
+                self._review.doubts.left_unwatched()
             self._debouncer.scan(now, switches)
             self._update(now)
             return

@@ -87,6 +87,7 @@ class Report:
     sideways: bool = False
     catching_up: bool = False  # it is still working out whether moves led to where the pieces stand
     doubtful: chess.Bitboard = 0  # full, but opened while pieces were astray, so it may hold a wrong one
+    doubts_raised: int = 0  # it grows whenever squares fall into doubt, even if they already were
 
     @property
     def orientation(self) -> Orientation:

@@ -58,6 +58,7 @@ class Reporter:
             strayed=bool(shown.wrong or (review.history.may_be_clearing and not arranging)),
             fen="" if ply.start is self._start or ply.start == self._start else ply.start.fen(),
             doubtful=0 if final else review.doubts.squares & (side.closed | shown.broken) & ply.occupied,
+            doubts_raised=review.doubts.raised,
             half_made=bool(ply.step and shown.unfinished_squares & ply.step.squares),
             played_on=playing and best.ply.number + 1 == best.ply.stands_at,
             rivals=tuple(tuple(one.move for one in rival.since(0)) for rival in rivals),

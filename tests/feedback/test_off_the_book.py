@@ -88,6 +88,15 @@ def test_two_pieces_that_were_off_together_may_have_changed_places():
     assert "Check the pieces White rook on a1 White knight on b1" in settled(face).words
 
 
+def test_a_second_spill_is_asked_about_although_the_first_was_all_right():
+    face = after("e4 e5")
+    for _ in range(2):
+        face.touch("-a1 -b1")
+        settled(face, 3500).touch("+b1 +a1")
+        assert "Check the pieces" in settled(face).words
+        face.choose("All right")
+
+
 def test_a_slow_capture_leaves_nothing_in_doubt():
     face = settled(after("e4 d5", "-e4 -d5"), 10_000)
     face.touch("+d5")

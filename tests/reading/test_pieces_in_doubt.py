@@ -173,8 +173,23 @@ def test_a_swap_at_set_up_is_forgotten_with_the_moves_that_showed_it():
     assert (table.moves, table.view.record.fen) == ("f4 e5", chess.STARTING_FEN)
 
 
-def test_what_a_piece_could_have_taken_in_an_outage_is_in_doubt_when_it_comes_back():
+def test_a_piece_that_left_in_an_outage_raises_doubts_unless_it_is_making_a_move():
     table = calm("e4 d5 a3")
     outage(table, "g8f6 e4d5 f6g8")
     table.touch("+e4", gap=2000)
-    assert (table.last_move, in_doubt(table)) == ("a3", "e4 d5")
+    assert table.last_move == "a3" and "d5" in in_doubt(table)
+    table = calm("e4 d5")
+    table.send(Fault("mux", "No answer", blinding=True))
+    table.touch("-g1", gap=9000)
+    table.send(Fault("mux"))
+    table.table.scan(table.now, table.switches)
+    table.touch("-g1 +f3")
+    assert (table.last_move, in_doubt(table)) == ("Nf3", "")
+
+
+def test_a_capture_is_in_doubt_if_a_piece_rolls_away_from_it():
+    table = calm("e4 d5")
+    table.touch("-d5 -e4 +d5 +a5", gap=50)
+    table.wait(5000)
+    table.touch("-a5")
+    assert (table.last_move, in_doubt(table)) == ("exd5", "d5")
