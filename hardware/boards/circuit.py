@@ -10,7 +10,7 @@ import math
 import schemdraw.elements as elm
 
 from hardware.boards import catalogue
-from hardware.boards.design import UNBUILT, Design, Part, Point
+from hardware.boards.design import UNBUILT, Design, PlacedPart, Point
 from hardware.sheet import PITCH, Pin, Sheet
 
 COLUMNS, COLUMN_WIDTH = 4, 10.5
@@ -18,7 +18,7 @@ COLUMNS, COLUMN_WIDTH = 4, 10.5
 SYMBOLS = {"R": elm.Resistor, "C": elm.Capacitor, "F": elm.Fuse, "SW": elm.Button, "BZ": elm.Crystal}
 
 
-def draw_two_pins(sheet: Sheet, part: Part, corner: Point) -> float:
+def draw_two_pins(sheet: Sheet, part: PlacedPart, corner: Point) -> float:
     x, y = corner
     if part.component is catalogue.SUPPRESSOR:
         symbol = elm.Zener().reverse()  # its first pin is the cathode
@@ -33,7 +33,7 @@ def draw_two_pins(sheet: Sheet, part: Part, corner: Point) -> float:
     return 1.6
 
 
-def draw_box(sheet: Sheet, part: Part, corner: Point) -> float:
+def draw_box(sheet: Sheet, part: PlacedPart, corner: Point) -> float:
     pads: dict[str, list[str]] = {}
     for pad, name in part.component.pins.items():
         pads.setdefault(name, []).append(pad)

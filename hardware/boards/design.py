@@ -22,7 +22,7 @@ class Component:
 
 
 @dataclass(frozen=True)
-class Part:
+class PlacedPart:
     reference: str
     component: Component
     at: Point
@@ -40,9 +40,9 @@ class Part:
 
 def between(
     reference: str, component: Component, at: Point, first: str, second: str, angle: float = 0
-) -> Part:
+) -> PlacedPart:
     """A part with two pads."""
-    return Part(
+    return PlacedPart(
         reference, component, at, dict(zip(component.pins.values(), (first, second), strict=True)), angle
     )
 
@@ -69,7 +69,7 @@ class Label:
 class Design:
     name: str
     corners: tuple[Point, Point]
-    parts: list[Part]
+    parts: list[PlacedPart]
     tracks: list[Track]
     labels: list[Label]
     holes: list[Point]  # for M3 screws

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from hardware.boards import catalogue as use
-from hardware.boards.design import UNBUILT, Design, Label, Part, Track, between
+from hardware.boards.design import UNBUILT, Design, Label, PlacedPart, Track, between
 from hardware.boards.dimensions import BUTTONS, DISPLAY_MIDDLE, DISPLAY_PINS, HUB_HOLES, HUB_SIZE
 
 BUTTON_GPIOS = {"back": "GPIO5", "up": "GPIO6", "down": "GPIO13", "ok": "GPIO19"}
@@ -13,18 +13,18 @@ HEADERS = 77.32, 55.72, 34.12, 12.52  # pin 1 of each quadrant's, across the boa
 GROUND_RAIL, HEADER_ROW, LED_RAIL = 57.5, 61.5, 67.3
 
 
-def power_parts() -> list[Part]:
+def power_parts() -> list[PlacedPart]:
     inlet = {"VBUS": "VBUS", "CC1": "CC1", "CC2": "CC2", "GND": "GND", "SHIELD": "GND"}
     limiter = {"IN": "5V", "EN": "5V", "GND": "GND", "ILIM": "ILIM", "OUT": "LED5V"}
     return [
-        Part("J5", use.INLET, (3.65, 20), inlet, -90),
+        PlacedPart("J5", use.INLET, (3.65, 20), inlet, -90),
         # These two ask a USB-C supply for 5 V. It gives nothing without them, and never more.
         between("R1", use.R5K1, (11.3, 21.1), "CC1", "GND"),
         between("R2", use.R5K1, (11.3, 18.9), "CC2", "GND"),
         between("F1", use.FUSE, (15.5, 13), "VBUS", "5V", -90),
         between("D1", use.SUPPRESSOR, (10.5, 8), "5V", "GND", 180),
         # Holds the LEDs' current down whatever data they get, and if a cable shorts.
-        Part("U2", use.LIMITER, (18, 43), limiter),
+        PlacedPart("U2", use.LIMITER, (18, 43), limiter),
         between("R3", use.R20K, (22.3, 41.6), "ILIM", "GND"),
         between("C1", use.C10U, (12, 48.5), "5V", "GND", 90),
         between("C2", use.C100N, (15.5, 46.5), "5V", "GND", 90),
@@ -72,14 +72,16 @@ def ground_tracks() -> Iterator[Track]:
     yield Track("GND", 2, ((6.78, 24.6), (10, 27.82), (10, GROUND_RAIL), *sorted(taps)), on_back=True)
 
 
-def signal_parts() -> Iterator[Part]:
+def signal_parts() -> Iterator[PlacedPart]:
     pi = {"5V": "5V", "3V3": "3V3", "GND": "GND", "GPIO2": "SDA", "GPIO3": "SCL", "GPIO4": "INT"}
     pi |= {"GPIO17": "RESET", "GPIO10": "MOSI", "GPIO12": "TONE"}
-    yield Part("J6", use.PI, (28, 7), pi | {gpio: name.upper() for name, gpio in BUTTON_GPIOS.items()}, 90)
+    yield PlacedPart(
+        "J6", use.PI, (28, 7), pi | {gpio: name.upper() for name, gpio in BUTTON_GPIOS.items()}, 90
+    )
 
     channels = [f"S{line}{channel}" for channel in range(4) for line in "DC"]
     mux = {name: name for name in (*channels, "SDA", "SCL", "RESET")}
-    yield Part(
+    yield PlacedPart(
         "U1", use.MUX, (66, 45), mux | {"VCC": "3V3"} | dict.fromkeys(("GND", "A0", "A1", "A2"), "GND"), -90
     )
     yield between("C3", use.C100N, (72, 43), "3V3", "GND", 90)
@@ -87,7 +89,7 @@ def signal_parts() -> Iterator[Part]:
     yield between("R5", use.R10K, (76, 50), "INT", "3V3")
 
     # Fed by the LEDs' own supply, so that it never drives an LED that has none.
-    yield Part(
+    yield PlacedPart(
         "U3", use.BUFFER, (32, 45), {"OE": "GND", "A": "MOSI", "GND": "GND", "Y": "SHIFTED", "VCC": "LED5V"}
     )
     yield between("C4", use.C100N, (32.4, 48), "LED5V", "GND", 180)
@@ -98,14 +100,14 @@ def signal_parts() -> Iterator[Part]:
         nets = {name: name for name in ("LED5V", "GND", "3V3", "INT")}
         nets |= {"SDA": f"SD{channel}", "SCL": f"SC{channel}"}
         nets |= {"DIN": f"DATA{channel}", "DOUT": f"DATA{channel + 1}"}
-        yield Part(f"J{channel + 1}", use.BOX_HEADER, (x, HEADER_ROW), nets, 90)
+        yield PlacedPart(f"J{channel + 1}", use.BOX_HEADER, (x, HEADER_ROW), nets, 90)
 
     yield between("R8", use.R330, (82, 38), "TONE", "BUZZER")
     yield between("BZ1", use.BUZZER, (89, 41), "BUZZER", "GND")
     display = {"GND": "GND", "VCC": "3V3", "SCL": "SCL", "SDA": "SDA"}
-    yield Part("J7", use.DISPLAY, (DISPLAY_PINS[0] + 3.81, DISPLAY_PINS[1]), display, -90, on_back=True)
+    yield PlacedPart("J7", use.DISPLAY, (DISPLAY_PINS[0] + 3.81, DISPLAY_PINS[1]), display, -90, on_back=True)
     for number, (name, (x, y)) in enumerate(BUTTONS.items(), start=1):
-        yield Part(
+        yield PlacedPart(
             f"SW{number}", use.BUTTON, (x + 3.25, y + 2.25), {"1": name.upper(), "2": "GND"}, on_back=True
         )
 

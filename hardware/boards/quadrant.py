@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from hardware.boards import catalogue as use
-from hardware.boards.design import UNBUILT, Design, Label, Part, Point, Track, between
+from hardware.boards.design import UNBUILT, Design, Label, PlacedPart, Point, Track, between
 from hardware.boards.dimensions import Grid
 
 # The order of the expander's pins, and of the LEDs along their chain.
@@ -16,23 +16,23 @@ RAIL_DROP = 4  # of a rank's supply track below its LEDs
 VDD_ASIDE, CAPACITOR_ASIDE = 2.45, 6.5
 
 
-def square_parts(grid: Grid) -> Iterator[Part]:
+def square_parts(grid: Grid) -> Iterator[PlacedPart]:
     for index, square in enumerate(SQUARES):
         number = index + 1
         x, y = grid.led(*square)
         nets = {"VDD": "LED5V", "VSS": "GND", "DIN": f"DATA{index}", "DOUT": f"DATA{number}"}
         yield between(f"SW{number}", use.REED, grid.reed(*square), PORTS[index], "GND")
-        yield Part(f"D{number}", use.LED, (x, y), nets, 180)
+        yield PlacedPart(f"D{number}", use.LED, (x, y), nets, 180)
         yield between(f"C{number}", use.C100N, (x + CAPACITOR_ASIDE, y - 1), "LED5V", "GND", 90)
 
 
-def shared_parts(grid: Grid, expander: Point, header: Point) -> list[Part]:
+def shared_parts(grid: Grid, expander: Point, header: Point) -> list[PlacedPart]:
     x, y = expander
     first, last = grid.led(0, 0), grid.led(3, 3)
     nets = {name: name for name in (*PORTS, "SDA", "SCL", "INT")}
     nets |= {"VCC": "3V3"} | dict.fromkeys(("GND", "A0", "A1", "A2"), "GND")
     return [
-        Part("U1", use.EXPANDER, (x, y), nets, 90),
+        PlacedPart("U1", use.EXPANDER, (x, y), nets, 90),
         between("C17", use.C100N, (x - 6, y + 2), "3V3", "GND", -90),
         between("C18", use.C10U, (header[0] + 6, header[1] + 7), "LED5V", "GND", 90),
         between("R1", use.R5K1, (header[0] - 9, header[1] + 5), "3V3", "SDA"),
@@ -40,7 +40,9 @@ def shared_parts(grid: Grid, expander: Point, header: Point) -> list[Part]:
         between("R3", use.R100, (first[0] - 2, first[1] + 6), "DATA0", "DIN"),
         between("R4", use.R10K, (first[0] - 2, first[1] + 9), "DATA0", "GND"),
         between("R5", use.R100, (last[0] + 5, last[1] + 5), "DATA16", "DOUT"),
-        Part("J1", use.BOX_HEADER, header, {name: name for name in use.BOX_HEADER.pins.values()}, 180, True),
+        PlacedPart(
+            "J1", use.BOX_HEADER, header, {name: name for name in use.BOX_HEADER.pins.values()}, 180, True
+        ),
     ]
 
 

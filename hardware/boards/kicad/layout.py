@@ -9,7 +9,7 @@ from typing import Any
 import pcbnew
 
 from hardware.boards import router
-from hardware.boards.design import UNBUILT, Design, Label, Part, Point
+from hardware.boards.design import UNBUILT, Design, Label, PlacedPart, Point
 
 FOOTPRINTS = Path("/usr/share/kicad/footprints")
 ORIGIN = 20, 260  # on KiCad's sheet, where y runs downwards
@@ -80,7 +80,7 @@ def add_footprint(board: Any, name: str, reference: str, at: Point) -> Any:
     return footprint
 
 
-def add_part(board: Any, part: Part) -> None:
+def add_part(board: Any, part: PlacedPart) -> None:
     footprint = add_footprint(board, part.component.footprint, part.reference, part.at)
     footprint.SetValue(part.component.value)
     if part.on_back:
