@@ -55,15 +55,29 @@ def lines_json(game: StoredGame) -> list[Json]:
     return lines
 
 
+def written(board: chess.Board, moves: Sequence[chess.Move]) -> tuple[list[str], list[str]]:
+    """The moves without their numbers, and with them. The board is left as it is."""
+    board, sans, labels = board.copy(stack=False), [], []
+    for move in moves:
+        sans.append(notation(board, move) if move else "--")
+        _push(board, move)
+        labels.append(words.numbered(board.ply() - 1, sans[-1]))
+    return sans, labels
+
+
+def _push(board: chess.Board, move: chess.Move) -> None:
+    """An imported game may have null moves."""
+    push_any(board, move) if move else board.push(move)
+
+
 def _line(board: chess.Board, moves: Sequence[chess.Move], nodes: Mapping[int, GameNode]) -> Json:
     """`fens`, `comments` and `glyphs` go by the number of moves made, and `illegal` by a move's index."""
-    sans, labels, illegal, fens = [], [], [], [board.fen()]
+    sans, labels = written(board, moves)
+    illegal, fens = [], [board.fen()]
     for index, move in enumerate(moves):
-        sans.append(notation(board, move) if move else "--")
         if move and is_illegal(board, move):
             illegal.append(index)
-        push_any(board, move) if move else board.push(move)
-        labels.append(words.numbered(board.ply() - 1, sans[-1]))
+        _push(board, move)
         fens.append(board.fen())
     return {
         "moves": [move.uci() for move in moves],

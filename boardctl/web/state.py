@@ -16,10 +16,10 @@ from boardctl.game.record import GameRecord, Variation
 from boardctl.game.view import View
 from boardctl.rules import material
 from boardctl.rules.clock import Clock
-from boardctl.rules.illegal import notation, push_any
 from boardctl.web.choices import choice_json, message_json
 from boardctl.web.commands import allowed_now
 from boardctl.web.request import Json
+from boardctl.web.sheet import written
 
 
 def state_json(view: View, situation: Situation, now: Millis) -> Json:
@@ -146,13 +146,7 @@ def _ending(record: GameRecord) -> Json:
 
 @lru_cache(maxsize=128)
 def _written(fen: str, chess960: bool, before: Line, moves: Line) -> tuple[list[str], list[str]]:
-    """The moves without their numbers, and with them."""
-    board, sans, labels = queries.position(fen, chess960, before).copy(stack=False), [], []
-    for move in moves:
-        sans.append(notation(board, move))
-        push_any(board, move)
-        labels.append(words.numbered(board.ply() - 1, sans[-1]))
-    return sans, labels
+    return written(queries.position(fen, chess960, before), moves)
 
 
 def _ucis(moves: Line) -> list[str]:

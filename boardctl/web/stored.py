@@ -76,6 +76,4 @@ def game_json(store: Store, game: StoredGame) -> Json:
         "times": game.record.times,
         "has_trace": store.trace_path(game.record.key).is_file(),
         "unrated": game.unrated,
-        "link": game.record.link,
-        "ratings": game.record.ratings,
     }
