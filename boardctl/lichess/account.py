@@ -11,6 +11,7 @@ from pathlib import Path
 from boardctl.basics import UserError
 
 TOKEN_FILE = "lichess-token"
+LINK_AGAIN = "Link the account again, in Settings on the phone"
 _MODE = 0o640
 
 

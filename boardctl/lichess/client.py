@@ -16,6 +16,7 @@ from typing import Any, Self, TypeAlias
 import aiohttp
 
 from boardctl.basics import UserError
+from boardctl.lichess.account import LINK_AGAIN
 
 Json: TypeAlias = dict[str, Any]
 Form: TypeAlias = Mapping[str, str] | str | None
@@ -30,7 +31,7 @@ class Timing:
     """In seconds."""
 
     answer: float = 8.0
-    silence: float = 20.0  # a stream sends an empty line every 7 s
+    silence: float = 20.0  # the streams of events and of a game send an empty line every 7 s
     retries: tuple[float, ...] = (0.5, 1.0, 2.0, 4.0, 8.0)  # for a game, the last repeats
     idle_retry: float = 30.0  # after those, for all but the game on the board
     after_429: float = 60.0
@@ -78,13 +79,15 @@ class Client:
                 async with asyncio.timeout(self._timing.answer):
                     return _object(await response.read() or b"{}")
 
-    async def stream(self, method: str, path: str, form: Form = None) -> AsyncGenerator[Json]:
+    async def stream(
+        self, method: str, path: str, form: Form = None, *, may_be_silent: bool = False
+    ) -> AsyncGenerator[Json]:
         """Each line as it comes. An empty object stands for the opening, and for each empty line."""
         with _plain_errors():
             async with await self._open(method, path, form) as response:
                 yield {}
                 while True:
-                    async with asyncio.timeout(self._timing.silence):
+                    async with asyncio.timeout(None if may_be_silent else self._timing.silence):
                         line = await response.content.readline()
                     if not line:
                         return
@@ -104,7 +107,7 @@ class Client:
                     self._quiet_until = time.monotonic() + self._timing.after_429
                     raise Unreachable(_TOO_OFTEN)
                 if response.status == 401:
-                    raise Revoked("Lichess no longer accepts the link. Link the account again")
+                    raise Revoked(f"Lichess has signed the board out. {LINK_AGAIN}")
                 if not 400 <= response.status < 500:
                     raise Unreachable(f"Lichess has a fault (HTTP {response.status})")
                 raise Refused(f"Lichess refused: {_reason(await response.read()) or response.status}")

@@ -14,7 +14,7 @@ from boardctl.game.commands import Fault
 from boardctl.game.online import Online, OnlineRequest
 from boardctl.game.requests import ServiceRequest
 from boardctl.game.view import OnlineNews, View
-from boardctl.lichess.account import Account, load_account
+from boardctl.lichess.account import LINK_AGAIN, Account, load_account
 
 if TYPE_CHECKING:
     import asyncio
@@ -81,7 +81,7 @@ class LichessPlay(Companion):
         account, stranded = None, bool(self._view and self._view.record.on_server)
         try:
             account = load_account(self._data_dir, self._url)
-            fault = "This game needs the Lichess account. Link it again" if stranded and not account else ""
+            fault = f"This game needs Lichess. {LINK_AGAIN}" if stranded and not account else ""
         except UserError as error:
             fault = str(error)
         if fault != self._fault:

@@ -131,7 +131,7 @@ class Connection:
         self._update(offers=offers)
 
     def _report(self, trouble: str) -> None:
-        """Only trouble with the game on the board is a fault. A family offline is not to be nagged."""
+        """Only trouble with the game on the board is a fault. Other trouble shows in the Lichess menu."""
         if trouble != self._fault:
             self._fault = trouble
             self._send(Fault(PART, trouble))
@@ -297,7 +297,9 @@ class Connection:
         self._seeking, outcome = not name, ""
         try:
             form |= {"keepAliveStream": "true"} if name else {}
-            async with aclosing(self._client.stream("POST", path, form)) as events:
+            # A challenge's stream sends an empty line only every 50 s. If the network fails, the event stream
+            # notices, and ends this wait.
+            async with aclosing(self._client.stream("POST", path, form, may_be_silent=True)) as events:
                 async for event in events:
                     self._sent_challenge = event.get("id", self._sent_challenge)
                     outcome = event.get("done", outcome)
@@ -306,7 +308,7 @@ class Connection:
             if outcome != "declined":
                 await asyncio.sleep(self._timing.answer)  # for the game to be announced, which ends this wait
             self._sent_challenge = ""
-            self._say(f"{name} declined" if outcome == "declined" else "No game came of it. Try again")
+            self._say(f"{name} declined" if outcome == "declined" else "Nobody answered. Try again")
         finally:
             if self._waiting is asyncio.current_task():
                 self._waiting = None

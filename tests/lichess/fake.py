@@ -327,7 +327,7 @@ class FakeLichess:
         for queue in queues:
             queue.put_nowait(line)
 
-    async def _stream(self, request, queues, first):
+    async def _stream(self, request, queues, first, keep_alive=None):
         """None ends it."""
         queue, response = (
             asyncio.Queue(),
@@ -341,7 +341,7 @@ class FakeLichess:
             await response.prepare(request)
             while True:
                 try:
-                    async with asyncio.timeout(self._keep_alive):
+                    async with asyncio.timeout(keep_alive or self._keep_alive):
                         line = await queue.get()
                 except TimeoutError:
                     line = ""
@@ -435,7 +435,9 @@ class FakeLichess:
         id = self.challenge(_clock_of(form), challenger=USER, to=RIVAL, rated=form["rated"] == "true")
         if form.get("keepAliveStream") != "true":
             return web.json_response(self.challenges[id][0])
-        return await self._stream(request, self._waiters.setdefault(id, []), [self.challenges[id][0]])
+        return await self._stream(
+            request, self._waiters.setdefault(id, []), [self.challenges[id][0]], keep_alive=50
+        )
 
     async def _answer(self, request):
         id, answer = request.match_info["id"], request.match_info["answer"]

@@ -1,5 +1,6 @@
 """Each fault gets a plain message, and recovers where it can. No move is sent twice."""
 
+import asyncio
 import shutil
 from contextlib import closing, contextmanager
 from dataclasses import replace
@@ -14,6 +15,7 @@ from boardctl.game.replay import replay
 from boardctl.game.trace import parse_trace
 from boardctl.game.view import Phase
 from boardctl.lichess.account import forget_account
+from boardctl.lichess.client import Client
 from boardctl.lichess.companion import LichessPlay
 from boardctl.mock.rig import Rig
 from tests.lichess.fake import TOKEN
@@ -46,6 +48,18 @@ def test_a_silent_stream(connect, server):
     server.move(game, "e5")
     face.hears("Lichess does not answer. Trying again")
     face.until(lambda view: view.cue)
+
+
+def test_a_challenge_outlasts_the_silence_of_its_stream(server):
+    async def answer():
+        async with Client(server.url, TOKEN, replace(QUICK, silence=0)) as client:
+            form = {"rated": "false", "days": "1", "keepAliveStream": "true"}
+            async for event in client.stream("POST", "/api/challenge/rival", form, may_be_silent=True):
+                if "id" in event:
+                    asyncio.get_running_loop().call_later(0.05, server.answer, event["id"], "decline")
+        return event
+
+    assert asyncio.run(answer()) == {"done": "declined"}
 
 
 def test_a_line_that_cannot_be_read(face, server):
@@ -122,7 +136,7 @@ def test_a_revoked_token_stops_all_requests_until_the_account_is_linked_again(fa
     face.until(lambda view: view.faults and not server.streaming)
     assert "Link the account again" in face.words and server.count("/move/") == 1
     forget_account(tmp_path)
-    face.hears("This game needs the Lichess account")
+    face.hears("This game needs Lichess")
     server.tokens[TOKEN] = "board:play"
     link(tmp_path, server)
     face.delivered()
