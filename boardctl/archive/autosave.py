@@ -102,7 +102,7 @@ class Autosave:
 
     def latest(self) -> GameRecord | None:
         """The game to go on with after a restart: the last one played on the board, unless it is filed."""
-        if record := self._read(_latest):
+        if record := self._read(queries.on_board):
             with self._changed:
                 self._saved.setdefault(record.key, record)
         return record
@@ -325,12 +325,6 @@ def _vacant_id(db: sqlite3.Connection) -> dict[str, int]:
         return {}
     db.execute("DELETE FROM games WHERE id = ?", (last["id"],))
     return {"id": last["id"]}
-
-
-def _latest(db: sqlite3.Connection) -> GameRecord | None:
-    latest = queries.state(db, "latest")
-    row = latest.get("unstarted") or queries.find(db, latest.get("key", ""))
-    return rows.record_of(row) if row and not row["filed"] else None
 
 
 def _date(db: sqlite3.Connection, key: str, began: float) -> None:

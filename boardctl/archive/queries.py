@@ -10,6 +10,7 @@ from typing import Any
 
 from boardctl.archive import rows
 from boardctl.archive.database import empty_log, pgn_path, transaction
+from boardctl.game.record import GameRecord
 from boardctl.rules.ending import Reason
 from boardctl.textfile import write_atomically
 
@@ -95,6 +96,13 @@ def correct_result(db: sqlite3.Connection, row: sqlite3.Row, result: str, reason
 def state(db: sqlite3.Connection, name: str) -> dict[str, Any]:
     row = db.execute("SELECT value FROM state WHERE name = ?", (name,)).fetchone()
     return rows.json_object(row["value"]) if row else {}
+
+
+def on_board(db: sqlite3.Connection) -> GameRecord | None:
+    """The last game that the board saved, unless it is filed."""
+    latest = state(db, "latest")
+    row = latest.get("unstarted") or find(db, latest.get("key", ""))
+    return rows.record_of(row) if row and not row["filed"] else None
 
 
 def set_state(db: sqlite3.Connection, name: str, value: Mapping[str, object]) -> None:

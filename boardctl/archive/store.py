@@ -17,7 +17,7 @@ from boardctl.archive.search import condition
 from boardctl.basics import UserError
 from boardctl.config.places import SERVICE_DATA_DIR
 from boardctl.game.names import clean_name, same_person
-from boardctl.game.record import LONGEST_NAME
+from boardctl.game.record import LONGEST_NAME, GameRecord
 from boardctl.rules.ending import Reason
 
 __all__ = ["RESULTS", "NoSuchGameError", "Store", "StoredGame", "Summary"]
@@ -84,6 +84,10 @@ class Store:
     def newest(self, *, played: bool = False) -> StoredGame | None:
         """The game stored last, or with `played` the last one played on the board."""
         return self._first("NOT imported" if played else "1")
+
+    def on_board(self) -> GameRecord | None:
+        with self.reading() as db:
+            return queries.on_board(db)
 
     def all(self) -> Iterator[StoredGame]:
         """The oldest first, in flat memory. The database is not held while the caller works."""

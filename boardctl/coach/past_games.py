@@ -16,7 +16,7 @@ from boardctl.coach.engine import Effort, UciEngine
 from boardctl.coach.levels import LEVELS
 from boardctl.coach.review import DEEP_SEARCH, SLIP, TurningPoint, expectation, review_with
 from boardctl.game import partners
-from boardctl.game.allowed_online import NO_HELP
+from boardctl.game.allowed_online import NO_RESULT
 from boardctl.game.commands import NewGame, Remark, RemarkKind
 from boardctl.game.record import GameRecord, Partner
 from boardctl.game.requests import PlayOn, ReplayGame, RetryMove, StoredPosition
@@ -170,7 +170,7 @@ class PastGames:
         if not 0 <= ply < len(record.moves) + playing_on:
             raise UserError(f"Game {game_id} has only {words.counted(len(record.moves), 'half-move')}")
         if record.on_server and not isinstance(request, ReplayGame):
-            raise UserError(NO_HELP)
+            raise UserError(NO_RESULT)
         if isinstance(request, RetryMove):
             return _retry(record, ply)
         if isinstance(request, ReplayGame):

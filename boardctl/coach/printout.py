@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from boardctl.coach.review import Review
+from boardctl.coach.review import GameReview
 from boardctl.game.record import GameRecord
 
 ROWS = 6
@@ -15,7 +15,7 @@ _EIGHTHS = " ▁▂▃▄▅▆▇█"
 _ASCII_EIGHTHS = "  ..::###"
 
 
-def printout(record: GameRecord, review: Review, width: int = 80, *, blocks: bool = True) -> str:
+def printout(record: GameRecord, review: GameReview, width: int = 80, *, blocks: bool = True) -> str:
     graph = _graph(record, review, min(width, WIDEST), _EIGHTHS if blocks else _ASCII_EIGHTHS)
     lines = [*graph, "", LEGEND, ""]
     for number, point in enumerate(review.turning_points, 1):
@@ -27,7 +27,7 @@ def printout(record: GameRecord, review: Review, width: int = 80, *, blocks: boo
     return "\n".join(line.rstrip() for line in lines)
 
 
-def _graph(record: GameRecord, review: Review, width: int, shades: str) -> list[str]:
+def _graph(record: GameRecord, review: GameReview, width: int, shades: str) -> list[str]:
     """The bars are White's share of the points."""
     count = len(review.evaluations)
     columns = max(20, width - MARGIN - 1)

@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 
 import chess
 
-from boardctl.archive.store import StoredGame
+from boardctl.archive.store import Store, StoredGame
 from boardctl.basics import UserError
 from boardctl.coach import words
 from boardctl.coach.engine import Analysis, Effort, UciEngine, mate_in
 from boardctl.coach.phases import phase_starts
 from boardctl.config import Config
-from boardctl.game.allowed_online import NO_HELP
+from boardctl.game.allowed_online import NO_HELP, NO_RESULT
 from boardctl.game.record import GameRecord
 from boardctl.pgn.export import Note
 from boardctl.rules.illegal import push_any
@@ -64,7 +64,7 @@ class TurningPoint:
 
 
 @dataclass(frozen=True, slots=True)
-class Review:
+class GameReview:
     evaluations: tuple[Evaluation, ...]  # of the start, and after each move
     middlegame: int | None  # the index in `evaluations` at which it begins
     endgame: int | None
@@ -72,7 +72,15 @@ class Review:
     pgn: str = ""
 
 
-def review_game(config: Config, game: StoredGame, progress: Progress = lambda done, total: None) -> Review:
+def check_fair_play(store: Store) -> None:
+    """For a process that has no view of the board. Raises UserError while an online game is on it."""
+    if (record := store.on_board()) and record.on_server:
+        raise UserError(NO_HELP)
+
+
+def review_game(
+    config: Config, game: StoredGame, progress: Progress = lambda done, total: None
+) -> GameReview:
     """Blocks, with an engine of its own. Raises UserError."""
     if game.record.result == "*" and not (game.record.filed or game.imported):
         raise UserError(f"game {game.id}: it is still being played; finish it, or start a new game first")
@@ -81,10 +89,10 @@ def review_game(config: Config, game: StoredGame, progress: Progress = lambda do
     return replace(review, pgn=_annotated(game, review))
 
 
-def review_with(engine: UciEngine, record: GameRecord, progress: Progress) -> Review:
+def review_with(engine: UciEngine, record: GameRecord, progress: Progress) -> GameReview:
     """Without the PGN."""
     if record.on_server:
-        raise UserError(NO_HELP)
+        raise UserError(NO_RESULT)
     board = record.start()
     positions = [board.copy()]
     for move in record.moves:
@@ -155,7 +163,7 @@ def review_with(engine: UciEngine, record: GameRecord, progress: Progress) -> Re
     progress(total, total)
     scores = [line.score if board.turn else -line.score for board, line in zip(positions, lines, strict=True)]
     evaluations = tuple(Evaluation(score, mate_in(score), expectation(score)) for score in scores)
-    return Review(evaluations, *phase_starts(positions), tuple(map(turning_point, sorted(chosen))))
+    return GameReview(evaluations, *phase_starts(positions), tuple(map(turning_point, sorted(chosen))))
 
 
 def expectation(score: int) -> float:
@@ -165,7 +173,7 @@ def expectation(score: int) -> float:
     return 1 / (1 + math.exp(-max(-1000, min(1000, score)) / EVEN_SCALE_CP))
 
 
-def _annotated(game: StoredGame, review: Review) -> str:
+def _annotated(game: StoredGame, review: GameReview) -> str:
     notes = {
         ply: Note(f"[%eval {evaluation if evaluation.mate else f'{evaluation.centipawns / 100:.2f}'}]")
         for ply, evaluation in enumerate(review.evaluations[1:])

@@ -53,6 +53,8 @@ class Relay:
         record, self.wake = view.record, None
         if record.moves != self._line:
             self._line, self._line_since = record.moves, now
+        if record.on_server:
+            return  # fair play: most clients have an engine
         if view.reading.arranging and self._game:
             return  # as on a real board, a position counts once the pieces stand in it
         step = self._next_step(view)

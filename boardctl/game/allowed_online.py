@@ -14,6 +14,8 @@ from boardctl.game.start import is_usual
 from boardctl.game.view import Phase, View
 
 NO_HELP = "No engine or review while an online game is on"
+NO_RESULT = "The board never saw that online game end, so no engine may look at it"
+_FINISH_FIRST = "Finish the Lichess game first"
 
 # A game's speed is its time for 40 moves. Strangers need rapid, and all others blitz.
 _RAPID_S, _BLITZ_S = 480, 180
@@ -21,7 +23,7 @@ _ABORT_PLIES = 2
 _HELP = ask.GiveHint | ask.ShowBestMove | ask.ReviewGame | ask.RetryMove | ask.StartPuzzle | ask.PlayEngine
 _SERVERS_OWN = (
     *(do.TakeBack, do.LetStand, do.Pause, do.Resume, do.AdjustClock, do.NamePlayers),
-    *(do.OfferDraw, do.AnswerDraw, do.ClaimDraw, do.Resign),
+    *(do.OfferDraw, do.AnswerDraw, do.ClaimDraw, do.Resign, do.Cue),
 )
 
 
@@ -30,6 +32,11 @@ def refusal(view: View, asked: do.Command | ask.ServiceRequest) -> str:
         return NO_HELP
     match asked:
         case ask.StartLesson(number) if number in view.drills and view.help_barred:
+            return NO_HELP
+        case ask.StartLesson() | ask.ReplayGame() if holds_the_board(view):
+            return _FINISH_FIRST
+        # The coach works in a thread of its own, so what it found for the game before can arrive late.
+        case do.Remark() if view.record.on_server and (asked.help or asked.kind is not do.RemarkKind.COMMENT):
             return NO_HELP
         case do.ServerState(key) if key != view.record.key or not view.record.link:
             return "That game is not on the board"
@@ -43,10 +50,13 @@ def refusal(view: View, asked: do.Command | ask.ServiceRequest) -> str:
         case online.OnlineRequest():
             return _request(view, asked)
     return (
-        "The server decides that in an online game"
-        if view.record.link and type(asked) in _SERVERS_OWN
-        else ""
+        "Lichess decides that in an online game" if view.record.link and type(asked) in _SERVERS_OWN else ""
     )
+
+
+def holds_the_board(view: View) -> bool:
+    """Leaving this game would lose it on time."""
+    return view.record.on_server and bool(view.clock) and view.online.playing and not view.online.trouble
 
 
 def awaited(view: View) -> chess.Board | None:
@@ -87,6 +97,8 @@ def _request(view: View, asked: online.OnlineRequest) -> str:
         case online.TakeUpGame(wanted):
             if view.record.link and view.record.partner and view.record.partner.detail == wanted:
                 return "That game is on the board"
+            if holds_the_board(view):
+                return _FINISH_FIRST
             return next((each.unplayable for each in status.games if each.id == wanted), "That game is over")
     return ""
 
@@ -102,8 +114,8 @@ def _terms(terms: GameTerms, shortest_s: int) -> str:
 
 
 def _cannot_begin(view: View, *, timed: bool) -> str:
-    if timed and view.online.playing:
-        return "Finish the game that is going on first"
+    if holds_the_board(view) or (timed and view.online.playing):
+        return _FINISH_FIRST
     # The server gives only seconds for the first move, which is too few to set up in.
     ready = view.phase is Phase.READY and is_usual(view.record) and not view.reading.clearing
     return "Set up the pieces first" if timed and not ready else ""

@@ -18,7 +18,7 @@ from boardctl.archive.store import RESULTS, NoSuchGameError, Store, StoredGame
 from boardctl.basics import UserError
 from boardctl.companion import Send
 from boardctl.config import Config
-from boardctl.game.allowed_online import NO_HELP
+from boardctl.game.allowed_online import NO_HELP, NO_RESULT
 from boardctl.game.commands import NamePlayers, NewGame
 from boardctl.game.requests import ReadGames
 from boardctl.game.view import Phase, View
@@ -44,7 +44,7 @@ class Games:
         self._jobs = Jobs(data_dir)
         self._reviews: dict[str, Json] = {}  # by the game's PGN, so that a corrected game is looked at again
         self._naming = asyncio.Lock()
-        # One thread, so that however many ask, the loop has one rival for the GIL.
+        # One thread, so that however many ask, only one competes with the loop for the GIL.
         self._context = ThreadPoolExecutor(1, "web-store")
 
     def add_to(self, router: web.UrlDispatcher) -> None:
@@ -157,7 +157,7 @@ class Games:
         if game.record.key == view.record.key:
             if view.phase is not Phase.OVER:
                 raise Refusal(409, f"game {game.id}: it is still being played; start a new game first")
-            # Or a takeback could carry on a game that is never stored again.
+            # Otherwise a takeback could reopen the game, and a deleted game is never stored again.
             await ask_loop(self._send, NewGame())
         await self._off_thread(lambda: self._store.delete(game.id))
         await ask_loop(self._send, ReadGames())
@@ -204,8 +204,10 @@ class Games:
 
     async def _review(self, request: web.Request) -> web.StreamResponse:
         game = await self._game(request)
-        if self._view().help_barred or game.record.on_server:
+        if self._view().help_barred:
             raise Refusal(409, NO_HELP)
+        if game.record.on_server:
+            raise Refusal(409, NO_RESULT)
         text = await self._off_thread(game.pgn)
         if text in self._reviews:
             return web.Response(

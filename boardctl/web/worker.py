@@ -60,8 +60,9 @@ def load(store: Store, path: Path, encoding: str = "") -> dict[str, Any]:
 
 
 def review(store: Store, config: Config, game_id: int) -> dict[str, Any]:
-    from boardctl.coach.review import review_game
+    from boardctl.coach.review import check_fair_play, review_game
 
+    check_fair_play(store)  # a game may have begun while this job waited
     game = store.get(game_id)
     found = review_game(config, game, lambda done, total: _say(progress=done / total))
     return {

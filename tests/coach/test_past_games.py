@@ -8,7 +8,7 @@ import pytest
 from boardctl.archive.store import Store, StoredGame
 from boardctl.basics import UserError
 from boardctl.coach.review import review_with
-from boardctl.game.allowed_online import NO_HELP
+from boardctl.game.allowed_online import NO_RESULT
 from boardctl.game.commands import Resign, TakeBack
 from boardctl.game.record import GameRecord, Partner
 from boardctl.game.view import Phase
@@ -181,12 +181,12 @@ def test_a_game_that_a_server_still_plays_gets_no_help_and_a_finished_one_goes_o
     partner = Partner("lichess", "Stranger", frozenset({chess.BLACK}), "abcd1234")
     record = GameRecord("k", moves=line_of(LOST_QUEEN), partner=partner, link="/abcd1234", filed=True)
     monkeypatch.setattr(Store, "get", lambda store, game_id: StoredGame(game_id, record))
-    with pytest.raises(UserError, match=NO_HELP):
+    with pytest.raises(UserError, match=NO_RESULT):
         review_with(engine, record, lambda done, total: None)
     table = open_table()
     for kind in "retry", "continue":
         table.ask(kind, "1 2")
-        assert (table.said, table.view.phase) == (NO_HELP, Phase.READY)
+        assert (table.said, table.view.phase) == (NO_RESULT, Phase.READY)
     record = replace(record, result="0-1")
     table.ask("continue", "1 2")
     assert (table.moves, table.view.record.partner) == ("e4 e5", None)

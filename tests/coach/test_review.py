@@ -10,7 +10,7 @@ from boardctl.coach import words
 from boardctl.coach.engine import MATE, Analysis
 from boardctl.coach.phases import phase_starts
 from boardctl.coach.printout import printout
-from boardctl.coach.review import Evaluation, Review, review_with
+from boardctl.coach.review import Evaluation, GameReview, review_with
 from boardctl.game.commands import NewGame
 from boardctl.game.record import GameRecord, Partner
 from tests.coach.company import LOST_QUEEN, line_of, shelve
@@ -152,7 +152,7 @@ def test_phases_begin_with_development_and_with_few_pieces():
 @pytest.mark.parametrize("width", [40, 80])
 def test_the_graph_fits_any_game_into_the_terminal(plies, width):
     rising = tuple(Evaluation(0, None, ply / plies) for ply in range(plies + 1))
-    text = printout(GameRecord("k"), Review(rising, plies // 2 or None, None, ()), width, blocks=False)
+    text = printout(GameRecord("k"), GameReview(rising, plies // 2 or None, None, ()), width, blocks=False)
     graph = text.partition("\n\nHigh")[0].splitlines()
     assert text.isascii() and max(map(len, graph)) <= width
     assert graph[1].startswith("White |  ") and graph[1][-1] in ":#"

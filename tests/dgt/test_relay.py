@@ -1,5 +1,7 @@
 """When a move is passed on, in simulated time."""
 
+from dataclasses import replace
+
 import chess
 import pytest
 
@@ -165,3 +167,13 @@ def test_a_deep_correction_goes_back_in_one_step_and_skips_no_move_forwards():
         (PACE.correction + step * PACE.dwell, fields(" ".join(moves[: step + 2]))) for step in range(5)
     ]
     assert watcher.watch(view_after(" ".join(moves))) == expected
+
+
+def test_an_online_game_is_kept_from_the_client_until_it_is_over():
+    def online(result):
+        view = view_after("e4 e5", key="2", result=result)
+        return replace(view, record=replace(view.record, link="http://x/2"))
+
+    watcher = Watcher(view_after())
+    assert watcher.watch(online("*")) == []
+    assert watcher.watch(online("1-0"))[-1][1] == fields_of(online("1-0").board)

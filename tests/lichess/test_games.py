@@ -10,7 +10,7 @@ from boardctl.game import commands as do
 from boardctl.game import requests as ask
 from boardctl.game.allowed import refusal
 from boardctl.game.allowed_online import NO_HELP
-from boardctl.game.online import GameTerms, SeekGame, SendChallenge
+from boardctl.game.online import ChallengeComputer, GameTerms, SeekGame, SendChallenge, TakeUpGame
 from boardctl.game.view import Phase
 from boardctl.rules.ending import Reason
 from tests.lichess.players import play_games
@@ -231,6 +231,19 @@ def test_resigning(face):
     assert not {"Abort", "New game", "Take back", "Pause"} & set(face.rows)
     face.choose("Resign", "Yes")
     assert over(face) == ("0-1", Reason.RESIGNATION)
+
+
+def test_nothing_takes_the_board_from_a_game_with_a_clock(face, server):
+    face.join()
+    other = server.start_game(clock=None)
+    face.until(lambda view: len(view.online.games) == 2)
+    rivals = [
+        ask.ReplayGame(ask.StoredPosition(1)),
+        ask.StartLesson(0),
+        TakeUpGame(other.id),
+        ChallengeComputer(1, GameTerms(days=1)),
+    ]
+    assert {refusal(face.view, each, face.now) for each in rivals} == {"Finish the Lichess game first"}
 
 
 def test_aborting_frees_the_board(face):

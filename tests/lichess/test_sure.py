@@ -8,6 +8,7 @@ from boardctl.game import commands as do
 from boardctl.game.online import Doubt
 from boardctl.game.view import Phase
 from boardctl.rules.ending import Reason
+from tests.feedback.face import OK, UP
 from tests.lichess.offline import Joined
 
 CASTLING = "r3k2r/pppppppp/8/8/8/8/PPPPPPPP/R3K2R w KQkq - 0 1"
@@ -102,7 +103,7 @@ def test_an_unseen_capture_is_asked_about():
 def test_the_player_says_which_of_two_it_was():
     table = Joined().after("e4 d5 a3 f5")
     assert not waited(table, "-e4")
-    table.choose("Yes", "exf5")
+    table.choose("Yes", "exf5", "Send")
     assert table.sent == "e4f5"
 
 
@@ -117,7 +118,7 @@ def test_an_open_question_is_asked():
 def test_a_move_onto_a_dead_switch_can_be_sent_and_play_goes_on():
     table = Joined()
     assert not waited(table, "-e2")
-    table.choose("Moved", "e4")
+    table.choose("Moved", "e4", "Send")
     table.has("e4").after("e5")
     table.touch("-g1 +f3")
     table.wait(5000)
@@ -130,7 +131,7 @@ def test_a_move_onto_a_dead_switch_can_be_sent_and_play_goes_on():
 def test_a_move_that_the_switches_mistook_can_be_said_in_the_menu(touches):
     table = Joined("4k3/8/8/3p4/8/8/8/3RK3 w - - 0 1")
     assert not waited(table, touches)
-    table.choose(*["Later"] * ("Later" in table.keys.values()), "Menu", "Say my move", "Rxd5")
+    table.choose(*["Later"] * ("Later" in table.keys.values()), "Menu", "Say my move", "Rxd5", "Send")
     assert (table.sent, table.moves) == ("d1d5", "Rxd5")
 
 
@@ -231,7 +232,7 @@ def test_only_the_server_ends_the_game():
     "command", [do.TakeBack(), do.Pause(), do.Resign(chess.WHITE), do.AdjustClock(True, 5)]
 )
 def test_the_board_decides_nothing_by_itself(command):
-    with pytest.raises(UserError, match="The server decides"):
+    with pytest.raises(UserError, match="Lichess decides"):
         Joined().after("e4 e5").send(command)
 
 
@@ -250,3 +251,38 @@ def test_a_lit_move_that_the_switches_missed_can_be_confirmed():
     table.touch("-d5")
     table.choose("Made")
     assert table.last_move == "dxe4" and table.view.reading.in_step and not table.sent
+
+
+def test_a_lit_move_that_no_switch_noticed_is_confirmed_in_the_menu():
+    table = Joined().after("e4").has("e4 e5")
+    table.choose("Menu", "Lit move made", "Yes")
+    assert table.moves == "e4 e5"
+
+
+def test_a_late_press_of_send_does_not_skip_the_reply():
+    table = Joined()
+    waited(table, "-e2 +e3")
+    table.has("e3 e5").press(UP)
+    assert table.moves == "e3" and table.view.cue
+
+
+def test_pressing_one_button_again_and_again_sends_no_move():
+    table = Joined().after("e4 e5")
+    for _ in range(6):
+        table.press(OK)
+    assert not table.sent and "Send this move?" in table.words
+
+
+@pytest.mark.parametrize(
+    "late",
+    [
+        do.Cue((), chess.Move.from_uci("e2e4")),
+        do.Remark((), "Move the knight", help=True),
+        do.Remark((), "Better: Nf3", kind=do.RemarkKind.REVIEW),
+    ],
+)
+def test_what_the_coach_found_for_the_game_before_is_not_shown(late):
+    table = Joined(color=chess.BLACK)
+    with pytest.raises(UserError, match="online game"):
+        table.send(late)
+    assert not table.view.cue and not table.view.remark

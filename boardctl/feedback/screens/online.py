@@ -22,10 +22,10 @@ from boardctl.game.view import View
 from boardctl.rules.names import side_name
 
 _DOUBTS = {
-    Doubt.UNSEEN: "The board felt only part of this move.",
+    Doubt.UNSEEN: "The board noticed only part of this move.",
     Doubt.DISORDER: "Other pieces moved too.",
-    Doubt.SIGNAL: "A king in the centre is always asked about.",
-    Doubt.REFUSED: "Refused. Send it again, or put it back.",
+    Doubt.SIGNAL: "It could be the sign for a result, so it needs a yes.",
+    Doubt.REFUSED: "Lichess refused it. Send it again, or put it back.",
 }
 
 
@@ -51,7 +51,9 @@ def beginning(scene: Scene) -> Screen:
 def send_keys(view: View) -> dict[Button, Choice]:
     """For a move that has been made, as far as the player knows, and is not yet taken as made."""
     if view.cue and view.record.link:
-        return {Button.UP: Choice("Made", ConfirmMove(view.cue))}
+        # Not before a piece has moved: a late press of Send, on the same button, would skip the lit move.
+        begun = view.reading.missing or view.reading.extra
+        return {Button.UP: Choice("Made", ConfirmMove(view.cue))} if begun else {}
     if not (unsent := view.unsent):
         return {}
     if unsent.doubt is Doubt.VANISHED:
@@ -89,7 +91,7 @@ def _send(scene: Scene) -> Screen | None:
         return Screen(Card("Send this move?", _DOUBTS[unsent.doubt], view.sans[-1]), keys)
     board = view.board.copy(stack=False)
     captures = [move for move in unsent.moves if board.is_capture(move)]
-    text = f"The piece from {chess.square_name(captures[0].from_square)} was not felt to land."
+    text = f"If not, put the piece from {chess.square_name(captures[0].from_square)} down."
     if len(captures) > 1:
         keys[Button.UP] = Choice("Yes", opens=own_moves)
         return Screen(Card("Did you capture?", text), keys)

@@ -17,6 +17,7 @@ from boardctl.feedback.topics import Scene
 from boardctl.game import online
 from boardctl.game.allowed import refusal
 from boardctl.game.allowed_online import awaited
+from boardctl.game.allowed_online import holds_the_board as holds_the_board
 from boardctl.game.commands import ConfirmMove
 from boardctl.game.online import AskServer, GameAction, GameTerms, ListedGame, OnlineRequest
 from boardctl.game.view import View
@@ -32,14 +33,9 @@ _USUAL = GameTerms(15, 10)  # the opponent's moves take the player's time too
 
 
 def lobby_row(view: View) -> Iterator[Choice]:
-    if view.online.account:
+    if view.online.account and not holds_the_board(view):
         count = len(view.online.challenges) + len(_other_games(view))
         yield Choice(SERVER, opens=_lobby, value=str(count or ""))
-
-
-def holds_the_board(view: View) -> bool:
-    """Leaving this game would lose it on time."""
-    return view.record.on_server and bool(view.clock) and view.online.playing and not view.online.trouble
 
 
 def game_rows(scene: Scene) -> Iterator[Choice]:
@@ -53,6 +49,9 @@ def game_rows(scene: Scene) -> Iterator[Choice]:
     )
     if awaited(view):
         yield Choice("Say my move", opens=own_moves)
+    if view.cue:
+        question = f"Say yes only if you have played {words.path(view.board, view.cue)} on the board."
+        yield confirmed(scene, "Lit move made", question, ConfirmMove(view.cue))
     yield confirmed(scene, "Abort", "The game will not count.", AskServer(GameAction.ABORT))
     if view.claim or offers.draw in view.record.guided:
         yield draw(scene, "Take the draw")
@@ -66,14 +65,25 @@ def game_rows(scene: Scene) -> Iterator[Choice]:
 
 
 def own_moves(scene: Scene) -> Listing:
-    """For a move that the switches missed. A piece that has been felt to move comes first."""
+    """For a move that the switches missed. Those of the piece that was lifted come first."""
     view, board = scene.view, awaited(scene.view)
     if not board:
-        return Listing("Send which move?", [])
+        return Listing("Your move", [])
     felt = view.unsent.moves if view.unsent else ()
     moves = dict.fromkeys([*felt, *sorted(board.legal_moves, key=board.san)])
-    rows = [Choice(board.san(move), ConfirmMove(move), value=words.path(board, move)) for move in moves]
-    return Listing("Send which move?", rows)
+    rows = [
+        Choice(board.san(move), opens=partial(_send_said, move), value=words.path(board, move))
+        for move in moves
+    ]
+    return Listing("Your move", rows)
+
+
+def _send_said(move: chess.Move, scene: Scene) -> Screen:
+    """Send is not on the button that led here, so pressing that again and again sends nothing."""
+    board = awaited(scene.view)
+    san = board.san(move) if board and board.is_legal(move) else ""
+    card = Card("Send this move?", "A sent move is final." if san else "It is too late for it.", san)
+    return Screen(card, {Button.BACK: BACK, Button.UP: Choice("Send", ConfirmMove(move))})
 
 
 def draw(scene: Scene, label: str) -> Choice:
