@@ -10,7 +10,10 @@ import pytest
 
 from boardctl.archive import database, rescue
 from boardctl.archive.ratings import ratings
+from boardctl.coach.puzzles import Puzzles
 from boardctl.game.record import GameRecord, Partner, Variation
+from boardctl.lichess.account import Account, load_account
+from boardctl.mock.rig import Rig
 from boardctl.rules.ending import Reason
 from tests.archive.shelf import (
     assert_pgn_extract_accepts,
@@ -181,12 +184,34 @@ def test_the_second_schema_opens_whole(folder, store, start):
     assert store.values("help") == {"ann": {"hints": 3}}
 
 
+def test_an_online_game_hints_and_puzzles_open_whole(folder, store, tmp_path):
+    unpack(folder, 2)
+    with closing(sqlite3.connect(folder / "games.db")) as db:
+        db.executescript((SAMPLES / "schema-2-more.sql").read_text())
+    online = store.get(6).record
+    assert (online.link, online.ratings) == ("https://lichess.example/game0001", (1510, 1620))
+    assert (online.reason, online.partner.detail) == (Reason.LEFT, "game0001")
+    assert [(puzzle.chess960, puzzle.played) for puzzle in Puzzles(store, None)._kept("b3")] == [
+        (False, "g2g4")
+    ]
+    with Rig(tmp_path) as other:
+        other.arrange(SECOND[5].orientation.wired(SECOND[5].board().occupied), gap=40)
+    with Rig(folder, board=other.board) as rig:
+        rig.wait_for(lambda view: view.household.hinted)
+        assert rig.view.household.hinted == {(chess.WHITE, 2)}
+
+
+def test_a_linked_account_stays_linked():
+    url = "https://lichess.example"
+    assert load_account(SAMPLES, url) == Account(url, "player", "lip_sample")
+
+
 def test_an_old_database_ends_with_the_schema_of_a_new_one(first_release, folder, tmp_path):
     assert schema(folder) == schema(tmp_path)
 
 
 def test_every_schema_has_a_sample():
-    assert {path.name for path in SAMPLES.iterdir()} == {
+    assert {path.name for path in SAMPLES.glob("schema-?.sql")} == {
         f"schema-{version + 1}.sql" for version in range(database.VERSION)
     }
 

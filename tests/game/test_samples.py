@@ -1,0 +1,27 @@
+"""Traces that a release has recorded open in every later one. A sample never changes: add another."""
+
+from pathlib import Path
+
+from boardctl.game.commands import Command
+from boardctl.game.replay import replay
+from boardctl.game.trace import command_line, parse_trace
+from boardctl.rules.ending import Reason
+
+SAMPLES = Path(__file__).parent / "samples"
+
+
+def test_every_command_is_in_a_sample_and_is_written_as_it_was():
+    found = set()
+    for path in SAMPLES.iterdir():
+        text = path.read_text()
+        for now, step in parse_trace(text, path.name).steps:
+            if isinstance(step, Command):
+                found.add(type(step).__name__)
+                assert command_line(now, step) in text.splitlines()
+    assert found == {kind.__name__ for kind in Command.__subclasses__()}
+
+
+def test_an_online_game_replays():
+    (game,) = replay(parse_trace((SAMPLES / "online.trace").read_text(), "online")).games
+    assert [move.uci() for move in game.moves] == ["e2e4", "d7d5", "e4d5"]
+    assert (game.result, game.reason, game.ratings) == ("1-0", Reason.LEFT, (1510, 1620))
