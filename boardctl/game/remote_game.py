@@ -82,6 +82,7 @@ class RemoteGame(Game):
         self._clock = self._new_clock(record.left, len(record.moves))
         self._watch = HandWatch(now)
         self._rested_on = record.moves
+        self._touched = chess.BB_EMPTY  # wired squares, since the pieces first stood in that position
         self._unsent: Unsent | None = None
         self._sent: Sent | None = None
         self._refused: Line | None = None
@@ -117,6 +118,11 @@ class RemoteGame(Game):
     def confirm(self, now: Millis, move: chess.Move) -> None:
         wood, cued = self.moves.line, self._cue() is not None
         line = (*(wood if cued else self._script), move)
+        if wood == self._script and not self._wired_ends(move) & (
+            self._touched | self._wrong() | self._untrusted
+        ):
+            self._send(now, line)  # it was said before it was made, so it is lit like any other
+            return
         if wood == line[:-1]:
             self._reading().answer(now, move)
         read = self._reading().report
@@ -141,7 +147,9 @@ class RemoteGame(Game):
         self.settings = settings
 
     def scan(self, now: Millis, switches: int) -> bool:
-        self._watch.scan(now, switches if self.switches is None else self.switches, switches)
+        before = switches if self.switches is None else self.switches
+        self._watch.scan(now, before, switches)
+        self._touched |= before ^ switches
         return super().scan(now, switches)
 
     def follow(self, now: Millis) -> None:
@@ -164,6 +172,8 @@ class RemoteGame(Game):
             self._consider_sending(now)
         if self._script[: len(wood)] == wood and not self._wrong():
             self._watch.rest(moved=len(wood) == len(self._rested_on) + 1)
+            if wood != self._rested_on:
+                self._touched = chess.BB_EMPTY
             self._rested_on, self._refused, self._confirmed = wood, None, None
 
     def stored_record(self, now: Millis) -> GameRecord:
@@ -224,12 +234,16 @@ class RemoteGame(Game):
         return "The lit move has been played" if cue else super()._why_illegal(board, attempt)
 
     def _overrule_switches(self, now: Millis, line: Line) -> None:
-        """The player's word is taken for the last move, and a switch of it that disagrees for broken."""
+        """The player has said the last move, so any switch of it that disagrees counts as broken."""
         self.arbiter.put(now, line)
         self._variations.retract()
-        squares = chess.BB_SQUARES[line[-1].from_square] | chess.BB_SQUARES[line[-1].to_square]
-        self._broken |= self._wrong() & self.report.orientation.wired(squares)
+        self._broken |= self._wrong() & self._wired_ends(line[-1])
         self._reader, self._rivals = None, []
+
+    def _wired_ends(self, move: chess.Move) -> chess.Bitboard:
+        return self.report.orientation.wired(
+            chess.BB_SQUARES[move.from_square] | chess.BB_SQUARES[move.to_square]
+        )
 
     def _wrong(self) -> chess.Bitboard:
         """The wired squares that disagree with the game at this instant, before any debouncing."""
@@ -285,6 +299,6 @@ class RemoteGame(Game):
         clock = self._new_clock(state.left, len(state.moves))
         self._clock = clock.resumed(now) if clock and state.running else clock
         self._times = self._times[: len(state.moves)]
-        # The server tells only the times as they are now, so none is known of moves made out of earshot.
+        # The server tells only the times as they are now, so moves made during an outage have none.
         if clock and state.left and len(self._times) == len(state.moves) - 1:
             self._times += (state.left[turn],)

@@ -36,7 +36,6 @@ def state_json(view: View, situation: Situation, now: Millis) -> Json:
         "played_sans": view.sans,
         "labels": words.labels(view),
         "first_ending": view.first_ending and _ending(view.first_ending),
-        "result_in_doubt": view.result_in_doubt,
         "message": message_json(situation.message(now)),
         "actions": [choice_json(choice) for choice in situation.actions(now)],
         "allowed": allowed_now(view, now),

@@ -5,13 +5,15 @@ import chess.pgn
 import pytest
 from click.testing import CliRunner
 
+from boardctl.archive.store import Store
+from boardctl.basics import UserError
 from boardctl.cli import main
 from boardctl.coach import words
 from boardctl.coach.engine import MATE, Analysis
 from boardctl.coach.phases import phase_starts
 from boardctl.coach.printout import printout
-from boardctl.coach.review import Evaluation, GameReview, review_with
-from boardctl.game.commands import NewGame
+from boardctl.coach.review import Evaluation, GameReview, check_fair_play, review_with
+from boardctl.game.commands import JoinGame, NewGame
 from boardctl.game.record import GameRecord, Partner
 from tests.coach.company import LOST_QUEEN, line_of, shelve
 
@@ -88,6 +90,18 @@ def test_a_game_with_illegal_moves_is_reviewed_where_the_laws_allow(engine):
     assert len(review.evaluations) == 15 and len({e.centipawns for e in review.evaluations[-2:]}) == 1
     assert "3.a3 left the queen on d4 undefended" in [point.text for point in review.turning_points]
     assert not {point.ply for point in review.turning_points} & {2, 9, 10, 11, 12, 13}
+
+
+def test_no_game_is_reviewed_while_an_online_one_is_on_the_board(open_rig, tmp_path):
+    rig, partner = open_rig(), Partner("lichess", "Rival", frozenset({chess.BLACK}), "abcd1234")
+    rig.send(JoinGame(GameRecord("online", partner=partner, link="/abcd1234")))
+    rig.play("e4")
+    rig.app.flush()
+    with pytest.raises(UserError, match="while an online game is on"):
+        check_fair_play(Store(tmp_path))
+    rig.send(NewGame())
+    rig.app.flush()
+    check_fair_play(Store(tmp_path))
 
 
 def test_the_game_in_play_is_not_reviewed_until_it_is_put_away(open_rig, tmp_path):

@@ -108,6 +108,8 @@ class Player:
         else:
             self._fail(tally.stuck, board, move, "never sent")
         sent = table.view.sent
+        if pressed and table.view.cue == move:  # no switch noticed it, so it is lit
+            table.send(do.ConfirmMove(move))
         if sent.line[-1] == move and landed is not None:
             tally.delays += [] if pressed else [sent.at - landed]
         elif self._rested(board, sent):

@@ -124,6 +124,8 @@ def test_the_page_links_an_account_and_starts_a_game(browser, server, config_fil
         expect(visitor.status).to_contain_text("c7→c5")
 
         assert "s3cret" not in str([board.state(), board.ask("GET", "/api/lichess")])
+        visitor.go("games/1")
+        expect(page.get_by_text("Played on Lichess, with ratings of 1510 and 1620.")).to_be_visible()
         visitor.go("settings")
         visitor.press("Unlink")
         visitor.confirm("Unlink")

@@ -286,3 +286,12 @@ def test_what_the_coach_found_for_the_game_before_is_not_shown(late):
     with pytest.raises(UserError, match="online game"):
         table.send(late)
     assert not table.view.cue and not table.view.remark
+
+
+@pytest.mark.parametrize("san", ["Nf3", "exd5"])
+def test_a_move_that_is_said_before_it_is_made_is_lit(san):
+    table = Joined().after("e4 d5")
+    table.choose("Menu", "Say my move", san, "Send")
+    assert table.view.cue.uci() == table.sent and table.moves == "e4 d5"
+    table.has(f"e4 d5 {san}").play(san)
+    assert table.last_move == san and table.view.reading.in_step and not table.view.record.broken

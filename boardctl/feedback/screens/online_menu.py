@@ -50,8 +50,7 @@ def game_rows(scene: Scene) -> Iterator[Choice]:
     if awaited(view):
         yield Choice("Say my move", opens=own_moves)
     if view.cue:
-        question = f"Say yes only if you have played {words.path(view.board, view.cue)} on the board."
-        yield confirmed(scene, "Lit move made", question, ConfirmMove(view.cue))
+        yield Choice("Lit move made", opens=partial(_confirm_lit, view.cue))
     yield confirmed(scene, "Abort", "The game will not count.", AskServer(GameAction.ABORT))
     if view.claim or offers.draw in view.record.guided:
         yield draw(scene, "Take the draw")
@@ -84,6 +83,12 @@ def _send_said(move: chess.Move, scene: Scene) -> Screen:
     san = board.san(move) if board and board.is_legal(move) else ""
     card = Card("Send this move?", "A sent move is final." if san else "It is too late for it.", san)
     return Screen(card, {Button.BACK: BACK, Button.UP: Choice("Send", ConfirmMove(move))})
+
+
+def _confirm_lit(move: chess.Move, scene: Scene) -> Screen:
+    path = "→".join(map(chess.square_name, (move.from_square, move.to_square)))
+    card = Card("Lit move made?", "Only if you have moved it, and the board did not notice.", path)
+    return Screen(card, {Button.BACK: BACK, Button.UP: Choice("Yes", ConfirmMove(move))})
 
 
 def draw(scene: Scene, label: str) -> Choice:

@@ -83,7 +83,7 @@ export async function gameScreen(signal, id, reviewNow) {
     redraw(remarks, [ply, number], remarksHere);
     setText(title, pairing(game));
     setText(outcome, game.outcome);
-    setText(rated, game.unrated ? `Not rated. ${game.unrated}.` : "Rated.");
+    setText(rated, ratingText(game));
     if (before !== [ply, number].join()) speak(line.labels[ply - 1] ?? "The starting position");
   }
 
@@ -173,6 +173,11 @@ export async function gameScreen(signal, id, reviewNow) {
   if (reviewNow && reviewable) review.start();
   const side = h("div.side", {}, stepper, remarks, sheet, about, reviewable && review.element, more);
   return h("div.at-table.stored", {}, table, side);
+}
+
+function ratingText({ link, ratings, unrated }) {
+  if (link) return `Played on Lichess${ratings?.every(Boolean) ? `, with ratings of ${ratings.join(" and ")}` : ""}.`;
+  return unrated ? `Not rated. ${unrated}.` : "Rated.";
 }
 
 function seat(game, side) {
