@@ -21,7 +21,7 @@ from boardctl.lichess import payloads
 from boardctl.lichess.account import Account
 from boardctl.lichess.client import UNREADABLE, Client, Json, Refused, Revoked, Timing, Unreachable
 from boardctl.lichess.companion import PART
-from boardctl.lichess.game_link import GameLink, stream_path
+from boardctl.lichess.game_stream import GameStream, stream_path
 
 _CONNECTING = "Connecting to Lichess"
 _OPPONENTS = 8
@@ -44,7 +44,7 @@ class Connection:
         self._tasks: set[asyncio.Task[None]] = set()
         self._revoked = False
         self._fault = ""
-        self._link: GameLink | None = None
+        self._stream: GameStream | None = None
         self._following: asyncio.Task[None] | None = None
         self._waiting: asyncio.Task[None] | None = None
         self._sent_challenge = ""  # the id of the one that waits
@@ -66,17 +66,19 @@ class Connection:
     def show(self, view: View) -> None:
         self._view, record = view, view.record
         ours = record.on_server and record.link.startswith(f"{self._account.url}/")
-        if self._link and self._link.record.key != record.key:
+        if self._stream and self._stream.record.key != record.key:
             assert self._following
             self._following.cancel()
-            self._link = None
+            self._stream = None
             self._update(offers=Offers())
             self._report("")
-        if ours and not self._link and not self._revoked:
-            self._link = GameLink(self._client, record, self._send, self._set_offers, self._say, self._report)
-            self._following = self._spawn(self._follow_game(self._link))
-        if self._link:
-            self._link.offer_move(view.sent)
+        if ours and not self._stream and not self._revoked:
+            self._stream = GameStream(
+                self._client, record, self._send, self._set_offers, self._say, self._report
+            )
+            self._following = self._spawn(self._follow_game(self._stream))
+        if self._stream:
+            self._stream.offer_move(view.sent)
         self._take_up_if_ready()
 
     def request(self, request: online.OnlineRequest) -> None:
@@ -92,8 +94,8 @@ class Connection:
                 self._spawn(self._answer(challenge, accept=accept))
             case online.TakeUpGame(game):
                 self._spawn(self._take_up(game, asked=True))
-            case online.AskServer(action) if self._link:
-                self._spawn(self._act(self._link, action))
+            case online.AskServer(action) if self._stream:
+                self._spawn(self._act(self._stream, action))
 
     def _spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         task = asyncio.create_task(work)
@@ -118,7 +120,7 @@ class Connection:
             for task in self._tasks:
                 task.cancel()
             self._update(trouble=why, challenges=(), games=(), waiting="")
-            self._report(why) if self._link else self._say(why)
+            self._report(why) if self._stream else self._say(why)
 
     def _update(self, **changes: Any) -> None:
         self._status = replace(self._status, **changes)
@@ -240,12 +242,12 @@ class Connection:
             await asyncio.sleep(max(self._client.quiet_for, wait or 0))
         raise Unreachable(UNREADABLE)
 
-    async def _follow_game(self, link: GameLink) -> None:
+    async def _follow_game(self, stream: GameStream) -> None:
         failures, retries = 0, self._timing.retries
-        while not link.over:
+        while not stream.over:
             began = time.monotonic()
             try:
-                await link.follow(self._timing.answer)
+                await stream.follow(self._timing.answer)
             except (Unreachable, Refused) as error:
                 self._report(f"{error}. Trying again")
                 failures = 0 if time.monotonic() - began > self._timing.silence else failures
@@ -254,16 +256,16 @@ class Connection:
                     wait = self._timing.idle_retry
                 await asyncio.sleep(max(self._client.quiet_for, wait))
                 failures += 1
-        self._update(games=_without(self._status.games, link.id))
-        if link.aborted:
+        self._update(games=_without(self._status.games, stream.id))
+        if stream.aborted:
             self._say("The game was aborted")
             self._send(NewGame())
 
-    async def _act(self, link: GameLink, action: GameAction) -> None:
+    async def _act(self, stream: GameStream, action: GameAction) -> None:
         offers = self._status.offers
         answers = {GameAction.DRAW: offers.draw, GameAction.TAKEBACK: offers.takeback}.get(action) is not None
-        await link.act(action)
-        if action in _OFFERS and not answers and not link.over:
+        await stream.act(action)
+        if action in _OFFERS and not answers and not stream.over:
             self._say(_OFFERS[action])
 
     async def _challenge_computer(self, level: int, terms: online.GameTerms) -> None:

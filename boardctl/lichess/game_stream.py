@@ -34,7 +34,7 @@ def stream_path(game: str) -> str:
     return f"/api/board/game/stream/{game}"
 
 
-class GameLink:
+class GameStream:
     """`on_offers` and `on_news` tell the player; `on_trouble` is given "" when all is well again."""
 
     def __init__(
