@@ -11,6 +11,7 @@ from boardctl.basics import Millis
 from boardctl.game.move_list import completes, shared_length
 from boardctl.game.record import GameRecord
 from boardctl.reading.report import Report, TimedMove
+from boardctl.rules.illegal import push_any
 
 STOOD_MS = 2000  # a piece may slide through a move, or a mate
 CHANCE_PLIES = 4  # pieces that are being put back can look like an illegal move and a few replies
@@ -29,6 +30,7 @@ class _Left(NamedTuple):
     moves: tuple[TimedMove, ...]
     ended: GameRecord | None
     stood: bool
+    sure_plies: int
     certain: bool  # it cannot have been misread
 
 
@@ -39,6 +41,7 @@ class Undoing:
         self.ended_at: Millis = inf
         self._fitted_until, self._fits = -inf, False  # when the board last agreed with the moves
         self._was_sure = False  # no question was open then
+        self._sure_plies = 0  # how many of the moves have been shown in step
         self._taken_back_at: Millis | None = None
         self._doubted = 0, chess.BB_EMPTY  # the last ply at which squares were in doubt, and those
         # Pieces on their way back can look like another line, so a correction counts once it has stood.
@@ -55,7 +58,8 @@ class Undoing:
         if not left and self.moves and report.moves is not self.moves:
             stood = self._fitted_until - self.moves[-1].landed >= STOOD_MS
             certain = bool(lost) and self._was_sure and self._fitted_until - self.ended_at >= CERTAIN_MS
-            left = _Left(now, self.moves, lost, stood, certain and not _has_same_squares(report, self.moves))
+            certain = certain and not _has_same_squares(report, self.moves)
+            left = _Left(now, self.moves, lost, stood, self._sure_plies, certain)
         self._left = None
         if left and (kept := shared_length(_line(left.moves), _line(report.moves))) < len(left.moves):
             by_hand = report.taken_back_at != self._taken_back_at or _is_replaced(left.moves, report, kept)
@@ -63,6 +67,10 @@ class Undoing:
                 undone = self._what_stood(left, kept)
             if left.stood and not by_hand:
                 self._left = left._replace(certain=False)
+        if report.in_step and not report.stuck:  # a taken piece that is put back can pass for a stuck switch
+            self._sure_plies = len(report.moves)
+        elif report.moves is not self.moves:
+            self._sure_plies = min(self._sure_plies, shared_length(_line(self.moves), _line(report.moves)))
         self.ended_at = now if lost or not self.ended else self.ended_at
         self.moves, self.ended, self._taken_back_at = report.moves, ended, report.taken_back_at
         self._fits = not (report.missing or report.extra)
@@ -77,11 +85,26 @@ class Undoing:
             moves = moves if left.stood else moves[:-1]
             recent = range(max(kept, len(moves) - CHANCE_PLIES), len(moves))
             moves = moves[: next((ply for ply in recent if moves[ply].illegal), len(moves))]
+            moves = moves[: left.sure_plies] if left.sure_plies in recent else moves
         ended = left.ended if left.ended and len(left.ended.moves) <= len(moves) else None
         # Exchanging two pieces that are in doubt looks like a capture and its takeback.
         ply, doubtful = self._doubted
         exchanged = ply == kept and not any(squares & ~doubtful for squares in _squares(moves[kept:]))
         return Undone(_line(moves), ended) if ended or (len(moves) > kept and not exchanged) else None
+
+
+def without_going_back(start: chess.Board, line: tuple[chess.Move, ...], kept: int) -> tuple[chess.Move, ...]:
+    """An undone line without its last moves, if they only took pieces to where they stood after `kept`."""
+    board, end = start.copy(stack=False), kept
+    for move in line[:kept]:
+        push_any(board, move)
+    earlier = board.copy(stack=False)
+    for count, move in enumerate(line[kept:], kept + 1):
+        piece = board.piece_at(move.from_square)
+        homeward = piece == earlier.piece_at(move.to_square) and not board.piece_at(move.to_square)
+        end = end if homeward and not board.pawns >> move.from_square & 1 else count
+        push_any(board, move)
+    return line[:end]
 
 
 def _is_replaced(moves: tuple[TimedMove, ...], report: Report, kept: int) -> bool:

@@ -9,13 +9,14 @@ import chess
 from boardctl.basics import Millis
 from boardctl.game.move_list import shared_length
 from boardctl.game.record import GameRecord, Variation
-from boardctl.game.undoing import CHANCE_PLIES, STOOD_MS, Undoing
+from boardctl.game.undoing import CHANCE_PLIES, STOOD_MS, Undoing, without_going_back
 from boardctl.reading.report import Report
 from boardctl.rules.ending import Ending, Reason
 from boardctl.rules.illegal import is_illegal, push_any
 
 EARLY_PLIES = 12  # a longer line is not given up for another reading of the start
 MOST_LINES = 200
+GOING_BACK_MS = 30_000  # lines that are undone within this long may be steps of one going back
 
 _Line = tuple[chess.Move, ...]
 _Lines = dict[_Line, Ending | None]  # one that has no ending is never the beginning of another
@@ -29,6 +30,7 @@ class Variations:
         self.on_board = replace(stored, variations=())
         self._lines: _Lines = {}
         self._undoing = Undoing()
+        self._lately: dict[_Line, Millis] = {}  # when each was undone
         self._last_left = self._longest = self.on_board  # lines as whole games, for their times
         for one in stored.variations:
             line = stored.moves[: one.ply] + one.moves
@@ -78,6 +80,7 @@ class Variations:
             if all(len(line) < len(undone.line) for line in self._lines):
                 self._longest = self._last_left
             self._keep(*undone)
+            self._trim(now, undone.line)
         if first := self.first_ending:
             line = tuple(timed.move for timed in report.moves)
             # Kings that are put back, with play going on from there, gave no result.
@@ -108,6 +111,20 @@ class Variations:
     @property
     def _shown(self) -> _Line:
         return tuple([timed.move for timed in self._undoing.moves])
+
+    def _trim(self, now: Millis, undone: _Line) -> None:
+        """Only now is it known where the pieces were going, and so which moves were none."""
+        lately = {line: at for line, at in self._lately.items() if now - at < GOING_BACK_MS}
+        if self._shown != undone[:-1]:  # a move that is taken back by itself was one
+            lately[undone] = now
+        self._lately = {}
+        for line, at in lately.items():
+            if line in self._lines and not self._lines[line]:
+                kept = shared_length(line, self._shown)
+                trimmed = without_going_back(self._last_left.start(), line, kept)
+                del self._lines[line]
+                self._lines = _with(self._lines, trimmed, None)
+                self._lately[trimmed] = at
 
     def _keep(self, line: _Line, ended: GameRecord | None) -> None:
         if len(self._lines) < MOST_LINES:

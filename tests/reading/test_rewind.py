@@ -1,10 +1,18 @@
 """Pieces that are put back can look like moves, and a real repetition can look like putting them back."""
 
+import chess
 import pytest
 
 from boardctl.mock.table import MockTable
 
 OPENING = "e4 e5 Nf3 Nc6"
+
+
+def sans(variation):
+    board = chess.Board()
+    for san in OPENING.split():
+        board.push_san(san)
+    return " ".join(map(board.san_and_push, variation.moves))
 
 
 @pytest.mark.parametrize(
@@ -26,7 +34,8 @@ def test_pieces_that_go_back_in_one_go_make_no_moves(table, tried, going_back):
     table.play("d4 exd4", think=6000)
     table.wait(8000)
     assert (table.moves, table.view.reading.in_step) == (f"{OPENING} d4 exd4", True)
-    assert table.view.record.variations
+    (variation,) = table.view.record.variations
+    assert sans(variation) == tried
 
 
 def test_a_quick_reply_that_repeats_the_position_is_a_move(table):
@@ -63,3 +72,17 @@ def test_pieces_that_go_back_slowly_are_followed_though_they_seemed_to_play_on(t
     table.play("exd4", think=6000)
     table.wait(8000)
     assert (table.moves, table.view.reading.in_step) == (f"{OPENING} d4 exd4", True)
+
+
+def test_pieces_that_go_back_slowly_add_no_moves_to_the_variation(table):
+    table.play(f"{OPENING} Bc4 Bc5 Nxe5 Nxe5", think=6000)
+    table.wait(4000)
+    table.touch("-c4 +f1 -e5 +c6 +f3 -c5 +f8 +e5", gap=3000)
+    assert [sans(one) for one in table.view.record.variations] == ["Bc4 Bc5 Nxe5 Nxe5"]
+
+
+def test_a_retreat_that_is_taken_back_in_order_stays_in_the_variation(table):
+    table.play(f"{OPENING} Bc4 h6 Bf1", think=6000)
+    table.wait(4000)
+    table.touch("-f1 +c4 -h6 +h7 -c4 +f1", gap=1500)
+    assert [sans(one) for one in table.view.record.variations] == ["Bc4 h6 Bf1"]
