@@ -12,7 +12,7 @@ from boardctl.archive.store import Store
 from boardctl.basics import UserError
 from boardctl.cli.options import config_option, data_dir_option
 from boardctl.coach.printout import printout
-from boardctl.coach.review import review_game
+from boardctl.coach.review import check_fair_play, review_game
 from boardctl.config import find_data_dir, load_config
 from boardctl.pgn.export import players
 
@@ -25,6 +25,7 @@ from boardctl.pgn.export import players
 def command(game_id: int | None, pgn: bool, data_dir: Path | None, config_file: Path | None) -> None:
     """Show where a game turned (the latest by default)."""
     config, store = load_config(config_file), Store(find_data_dir(data_dir))
+    check_fair_play(store)
     game = store.get(game_id) if game_id is not None else store.newest(played=True) or store.newest()
     if game is None:
         raise UserError(f"{store.data_dir}: there is no game to review")

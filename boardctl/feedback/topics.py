@@ -192,8 +192,8 @@ def active_topics(view: View, now: Millis) -> Iterator[ActiveTopic]:
 
 def _in_the_lobby(view: View) -> Iterator[ActiveTopic]:
     status = view.online
-    if status.notice[1]:
-        yield ActiveTopic(Topic.SERVER_NEWS, status.notice)
+    if status.news[1]:
+        yield ActiveTopic(Topic.SERVER_NEWS, status.news)
     if not (view.unfinished_game or view.practice or view.record.on_server):
         for challenge in status.challenges:
             yield ActiveTopic(Topic.CHALLENGE, challenge)

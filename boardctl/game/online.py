@@ -114,7 +114,7 @@ class Online:
     games: tuple[ListedGame, ...] = ()
     opponents: tuple[str, ...] = ()  # the latest first
     offers: Offers = field(default_factory=Offers)
-    notice: tuple[int, str] = (0, "")  # the latest news; its number tells a repeat from the same
+    news: tuple[int, str] = (0, "")  # the latest; its number tells a repeat from the same
 
     @property
     def playing(self) -> bool:

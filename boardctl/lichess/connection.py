@@ -127,7 +127,7 @@ class Connection:
         self._tell(self._status)
 
     def _say(self, text: str) -> None:
-        self._update(notice=(self._status.notice[0] + 1, text))
+        self._update(news=(self._status.news[0] + 1, text))
 
     def _set_offers(self, offers: Offers) -> None:
         self._update(offers=offers)

@@ -6,7 +6,6 @@ import pytest
 from click.testing import CliRunner
 
 from boardctl.archive.store import Store
-from boardctl.basics import UserError
 from boardctl.cli import main
 from boardctl.coach import words
 from boardctl.coach.engine import MATE, Analysis
@@ -97,8 +96,7 @@ def test_no_game_is_reviewed_while_an_online_one_is_on_the_board(open_rig, tmp_p
     rig.send(JoinGame(GameRecord("online", partner=partner, link="/abcd1234")))
     rig.play("e4")
     rig.app.flush()
-    with pytest.raises(UserError, match="while an online game is on"):
-        check_fair_play(Store(tmp_path))
+    assert "while an online game is on" in boardctl("review", "--data-dir", tmp_path).stderr
     rig.send(NewGame())
     rig.app.flush()
     check_fair_play(Store(tmp_path))

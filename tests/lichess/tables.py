@@ -108,7 +108,7 @@ class OnlineTable(_Linked, MockTable):
 
 class OnlineFace(_Linked, Face):
     def note(self, online):
-        self.said += [online.notice[1], online.trouble]
+        self.said += [online.news[1], online.trouble]
         self.tell(online=online)
 
     def ask(self, request):

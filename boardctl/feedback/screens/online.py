@@ -123,7 +123,7 @@ def _waiting(scene: Scene) -> Screen:
 
 
 def _news(scene: Scene) -> Screen | None:
-    card = Card(SERVER, words.sentence(scene.view.online.notice[1]))
+    card = Card(SERVER, words.sentence(scene.view.online.news[1]))
     return Screen(card, {Button.BACK: CLOSE, Button.OK: MENU}) if scene.outputs.display else None
 
 
