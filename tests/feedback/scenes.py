@@ -423,7 +423,7 @@ def seeking(**options):
 
 @scene
 def challenge_declined(**options):
-    return in_the_lobby(options, notice=(1, "Rival declined"))
+    return in_the_lobby(options, news=(1, "Rival declined"))
 
 
 @scene
