@@ -152,6 +152,7 @@ class ObedientPlayers:
         elif card.title == "Which move?":
             asked = text.partition("?")[0]
             ends = [move.to_square for move in self._made if chess.square_name(move.to_square) in asked]
+            ends = list(filter(self.wood.piece_at, ends))
             if not ends:
                 self._place(_named(text))
             for square in ends[-1:]:

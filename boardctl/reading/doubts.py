@@ -143,7 +143,7 @@ class Doubts:
         reread = changed & (
             old.occupied | ~mix_ups.squares_of(one for one in seen if one.landed > old.landed)
         )
-        thin = new.caught_up or (self._astray and not shown.rewound)
+        thin = new.caught_up or ((self._astray or self._kept) and not shown.rewound)
         unguessed = any(one.sight is Sight.INFERRED for one in old.since(shared)) and not shown.rewound
         if reread and (unguessed or (thin and shared < min(old.number, new.number))):
             self._unread_until = side.changed_at(chess.BB_ALL) + tuning.UNREAD_MS
@@ -157,7 +157,8 @@ class Doubts:
             if not self._objected:
                 return 0
             # A move that ends an objection may be no move at all, but a step of the way back.
-            refilled = mix_ups.squares_of(seen) if len(seen) == 1 and mix_ups.is_legal_capture(seen[0]) else 0
+            step = seen[0].step if len(seen) == 1 else None
+            refilled = step.squares if step and not step.illegal and (step.victim or self._kept) else 0
             return refilled | (side.game(self._kept) if old.number == self._kept_at and len(seen) < 2 else 0)
         mixed = opened | changed & mix_ups.squares_of(seen)
         return mixed if mix_ups.several_kinds(new, mixed) else 0
