@@ -114,7 +114,8 @@ class Doubts:
                 self._kept, self._lines = 0, []
         if (self._objected or not one_move) and (opened or new is not old):
             mixed = self._mixed_up(before, shown, opened)
-            if self._objected and self._hurried and new is old and mix_ups.is_legal_capture(old):
+            from_nowhere = self._hurried and new is old and not opened & old.occupied
+            if self._objected and from_nowhere and mix_ups.is_legal_capture(old):
                 mixed |= mix_ups.squares_of([old])  # the piece that was not taken may have rolled away
             self._keep(shown, mixed)
             self.raised += bool(mixed)
