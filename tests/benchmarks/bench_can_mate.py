@@ -25,7 +25,7 @@ FOUND_TARGETS = {2410: 2405}
 
 
 def labelled(path):
-    for number, line in enumerate(read_text(path).splitlines(), 1):
+    for number, line in enumerate(read_text(path, limit=2**26).splitlines(), 1):
         marks, *fields = line.split() or ["#"]
         if marks.startswith("#"):
             continue
