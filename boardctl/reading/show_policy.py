@@ -130,11 +130,20 @@ def _slide_wait(hypothesis: Hypothesis) -> Millis:
 
 def question(shown: Hypothesis, rivals: list[Hypothesis]) -> Question | None:
     """The earliest move on which the hypotheses differ. Its rival may be no move, or an illegal one."""
+    if _is_capturing(shown):
+        return None
     shared = min(shown.ply.shared_with(rival.ply) for rival in rivals)
     lines = [one.ply for one in sorted([shown, *rivals], key=lambda one: one.rank)]
     plies = [ply.back_to(shared + 1) for ply in lines if ply.number > shared]
     moves = tuple(dict.fromkeys(ply.move for ply in plies if ply.accepted))
     return Question(shared + 1, moves) if moves else None
+
+
+def _is_capturing(shown: Hypothesis) -> bool:
+    """Whether all that is wrong is that a piece is up, and so is one that it can take."""
+    held = shown.in_hand
+    steps = shown.ply.steps(chess.lsb(held)) if held.bit_count() == 1 else []
+    return any(step.victim and held | step.victim == shown.wrong for step in steps)
 
 
 def mistake(shown: Hypothesis, still: Millis) -> Mistake | None:

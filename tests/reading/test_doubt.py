@@ -87,3 +87,10 @@ def test_two_unseen_captures_on_one_square_in_fast_play(table):
     table.touch("-b5 -b7 -h2 +h3 -h7 +h6", gap=450)
     table.wait(2000)
     assert (table.view.sans[8:], table.view.reading.in_step) == (("Bxc6", "bxc6", "h3", "h6"), True)
+
+
+@pytest.mark.parametrize(("moves", "lifts"), [("e4 d5", "-e4 -d5"), ("e4 e5 Nf3 Nc6 Bb5 a6", "-b5 -c6")])
+def test_nothing_is_asked_while_a_slow_hand_holds_both_pieces_of_a_capture(table, moves, lifts):
+    table.play(moves)
+    table.touch(lifts, gap=10_000)
+    assert (table.moves, table.view.reading.question) == (moves, None)
