@@ -28,6 +28,7 @@ from boardctl.feedback.topics import Scene
 from boardctl.feedback.words import LABELS
 from boardctl.game import commands, partners, queries, requests
 from boardctl.game.allowed import refusal
+from boardctl.game.allowed_online import holds_the_board
 from boardctl.game.start import is_usual
 from boardctl.game.view import Phase, View
 from boardctl.rules.illegal import notation
@@ -91,7 +92,7 @@ def _in_play(scene: Scene) -> Iterator[Choice]:
             yield from submenu(scene, "Offer draw", _offer)
         yield from submenu(scene, "Resign", _resign)
         yield from submenu(scene, "Adjust clocks", adjust)
-    if not online_menu.holds_the_board(view):
+    if not holds_the_board(view):
         yield new_game(view)
     if view.record.link:
         yield from online_menu.lobby_row(view)
@@ -113,7 +114,7 @@ def _between_games(scene: Scene) -> Iterator[Choice]:
         yield proceed(scene)
     if view.promoting:
         yield Choice("Promote to", opens=promotion)
-    if online_menu.holds_the_board(view):
+    if holds_the_board(view):
         return
     yield from (new_game(view), *online_menu.lobby_row(view), clock(view), HINT, BEST)
     yield from submenu(scene, LABELS["lessons"], _lessons)

@@ -16,8 +16,7 @@ from boardctl.feedback.screens.choices import BACK, Choice, Listing, Screen, The
 from boardctl.feedback.topics import Scene
 from boardctl.game import online
 from boardctl.game.allowed import refusal
-from boardctl.game.allowed_online import awaited
-from boardctl.game.allowed_online import holds_the_board as holds_the_board
+from boardctl.game.allowed_online import awaited, holds_the_board
 from boardctl.game.commands import ConfirmMove
 from boardctl.game.online import AskServer, GameAction, GameTerms, ListedGame, OnlineRequest
 from boardctl.game.view import View
