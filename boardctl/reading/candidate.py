@@ -70,8 +70,10 @@ def accept(hypothesis: Hypothesis, constraints: Constraints, candidate: Candidat
     if step.victim and ply.step and ply.step.victim and ply.step.target == step.target:
         cost, credit = cost - tuning.RECAPTURE, credit + tuning.RECAPTURE
     chosen = constraints.promotions.get(ply.number + 1, chess.QUEEN)
-    if step.move.promotion not in (None, chosen) and not constraints.calls(ply):
+    if unchosen := step.move.promotion not in (None, chosen) and not constraints.calls(ply):
         cost += tuning.UNDERPROMOTION
+    if ply.unchosen and _ignores_queen(ply, step):
+        cost += tuning.IGNORED_QUEEN
     undo, undone = None, hypothesis.undo
     if undone and undone.origin != step.origin and landed < undone.lifted and not step.castling:
         # It was made before the move that it replaces was taken back.
@@ -82,7 +84,16 @@ def accept(hypothesis: Hypothesis, constraints: Constraints, candidate: Candidat
     if ply.step and hypothesis.unfinished_squares & ply.step.squares & ~step.squares and sight is Sight.SEEN:
         ply = ply.landing_at(left)  # a move that was left half made ends when the reply begins
     line = ply.then(step, left, landed, sight, blamed, credit)
+    line.unchosen |= (unchosen and chosen == chess.QUEEN) << step.target
     return Hypothesis(line, hypothesis.side, cost, hypothesis.broken | blamed, unfinished_squares, undo)
+
+
+def _ignores_queen(ply: Ply, step: Step) -> bool:
+    """Whether the move is legal only because an enemy pawn became a piece that nobody chose."""
+    board = ply.board.copy(stack=False)
+    for square in chess.scan_forward(ply.unchosen & ply.theirs):
+        board.set_piece_at(square, chess.Piece(chess.QUEEN, not board.turn))
+    return not board.is_legal(step.move) and any(board.legal_moves)
 
 
 def _order_cost(hypothesis: Hypothesis, candidate: Candidate) -> float:

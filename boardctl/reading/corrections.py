@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import combinations
 from math import inf
 
 import chess
@@ -74,8 +74,19 @@ def _is_play(line: Hypothesis, shown: Hypothesis) -> bool:
     shared, last = line.ply.shared_with(shown.ply), shown.ply
     if last.number > shared and last.sight is Sight.SEEN and not shown.missing:
         return False
-    lifts = sorted(ply.left for ply in line.ply.since(shared))
-    return all(later - earlier >= tuning.KNOCK_MS for earlier, later in pairwise(lifts))
+    plies, side = (
+        line.ply.since(shared - 1),
+        shown.side,
+    )  # the first to come down may have been shown as a move
+    origins = {
+        ply.move.from_square: ply.left for ply in plies if ply.number > shared or ply.left < ply.landed
+    }
+    lifts = origins | {square: side.lifted[square] for square in chess.scan_forward(shown.missing)}
+    return not any(
+        abs(lifts[one] - lifts[other]) < tuning.KNOCK_MS
+        and not any(ply.step and ply.step.squares >> one & ply.step.squares >> other & 1 for ply in plies)
+        for one, other in combinations(lifts, 2)
+    )
 
 
 def objected_line(search: Search) -> list[Ply]:

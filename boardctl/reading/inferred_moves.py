@@ -66,8 +66,8 @@ def _unseen_capture(ply: Ply) -> float:
 def _from_stuck_switches(hypothesis: Hypothesis) -> Iterator[Candidate]:
     """Moves that arrived with no lift before them."""
     ply, side = hypothesis.ply, hypothesis.side
-    if ply.landed == -inf and hypothesis.missing:
-        return
+    if hypothesis.missing.bit_count() > (ply.landed > -inf):
+        return  # one of those is likelier to have arrived; at most a hasty reply may be under way
     for move in ply.board.generate_legal_moves(
         side.closed & ~hypothesis.blind, hypothesis.extra | side.blinked_since(ply.landed, ply.theirs)
     ):

@@ -95,6 +95,7 @@ class Ply:
     blamed: chess.Bitboard  # switches first taken for broken in order to read this move
     credit: float  # what was taken off the cost for the blinks that the move explains
     had_unseen_capture: bool  # a capture up to here went unseen
+    unchosen: chess.Bitboard  # pawns that are only assumed to have become something less than a queen
     pace: Millis  # how long the last few moves have taken
     _board: chess.Board | None
     _steps: dict[int, list[Step]]
@@ -104,7 +105,7 @@ class Ply:
     def first(cls, start: chess.Board) -> Ply:
         ply = cls()
         ply.parent = ply.step = ply._castlings = None
-        ply.number = ply.blamed = ply.stands_at = 0
+        ply.number = ply.blamed = ply.stands_at = ply.unchosen = 0
         ply.credit, ply.pace = 0, (FAST_PACE_MS + SLOW_PACE_MS) / 2
         ply.ours, ply.theirs = start.occupied_co[start.turn], start.occupied_co[not start.turn]
         ply.left = ply.landed = -inf
@@ -133,6 +134,9 @@ class Ply:
         ply.had_unseen_capture = self.had_unseen_capture or (
             sight is Sight.UNSEEN and bool(step.replaces) and not blamed
         )
+        ply.unchosen = self.unchosen & ~step.squares
+        if self.unchosen >> step.origin & 1 and chess.BB_RAYS[step.origin][step.target]:
+            ply.unchosen |= 1 << step.target  # a queen could have made that move too
         took = min(ply.landed - self.landed, 2 * SLOW_PACE_MS) if self.landed > -inf else self.pace
         ply.credit, ply.pace = credit, self.pace if sight is Sight.INFERRED else (3 * self.pace + took) / 4
         ply._board = ply._castlings = None

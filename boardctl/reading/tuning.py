@@ -31,6 +31,9 @@ HASTY_UNSEEN_CAPTURE: Final = 3.0  # the same, in fast play
 CALM_UNSEEN_CAPTURE: Final = 6.5  # the first in slow play, which is CLOSE to a move onto a dead switch
 LEFT_ASIDE: Final = 2.5  # a player moved while some other piece was off the board
 UNDERPROMOTION: Final = 6.0  # to a piece that nobody chose
+IGNORED_QUEEN: Final = (
+    9.0  # added if only an enemy move shows that, since beginners overlook a check more often
+)
 HALF_CASTLING: Final = 3.0  # king and rook were up together, and only one of them moved
 ILLEGAL: Final = 11.0  # a move broke the rules, or was not the one called for
 BLIND: Final = 0.5  # a move used a switch that is known not to work
@@ -48,7 +51,7 @@ MIRRORED: Final = 5.0  # both kings began on the d-file, and a move of one of th
 SWAPPED: Final = 12.0  # two pieces were set up swapped; more than one ILLEGAL, so it takes two to show it
 BLACK_FIRST: Final = 9.0
 REWIND: Final = 1.0  # the pieces were put back to an earlier position, where nothing else explains them
-REWIND_GAIN: Final = 5.0  # taken off where something else does, but only with an illegal or unseen move
+REWIND_GAIN: Final = 5.0  # taken off where moves do too, if those look like pieces going back
 UNSEEN_MOVE: Final = 3.0  # each move made while the switches were not read
 NEW_GAME: Final = 3.0  # the pieces were set up again meanwhile
 HELD: Final = 3.0  # a piece was in a hand when the switches came back

@@ -205,3 +205,17 @@ def test_a_game_given_up_over_a_quick_illegal_reply_keeps_its_last_move(table):
     table.wait(5000)
     table.arrange()
     assert [game.moves for game in table.filed] == [moves]
+
+
+def test_a_new_queens_check_that_is_overlooked_is_no_under_promotion():
+    table = MockTable("8/1P5k/p7/8/8/8/8/4K3 w - - 0 1")
+    table.play("b8=Q a5 Qc7+")
+    table.touch("-a5 +a4", gap=2000)
+    assert (table.moves, attempt(table)) == ("b8=Q a5 Qc7+", "a5a4")
+
+
+def test_two_pieces_that_are_knocked_to_other_squares_are_no_moves_to_let_stand(table):
+    table.play("e4 e5 Nf3 Nc6", think=4000)
+    table.touch("-f1 -g2", gap=50)
+    table.touch("+e2 +h4", gap=1500)
+    assert not table.view.reading.mistake.may_stand
