@@ -24,7 +24,9 @@ def promote(search: Search, piece_type: chess.PieceType, now: Millis) -> bool:
     shown = search.shown
     # What is shown can lag behind the hands, as after a capture that no switch saw.
     likely = search.hypotheses[0].rank + tuning.UNSEEN_CAPTURE + tuning.CLOSE
-    number = max(_latest_promotion(one) for one in search.hypotheses if one is shown or one.rank < likely)
+    lines = [shown, *(one for one in search.hypotheses if one.rank < likely)]
+    # Lines that differ in their unseen moves can have the same promotion at different plies.
+    _, number = max(map(_latest_promotion, lines), key=lambda found: found[0])
     amended = _promoted(shown, number, piece_type)
     if not number or amended is None:
         return False
@@ -43,11 +45,14 @@ def promote(search: Search, piece_type: chess.PieceType, now: Millis) -> bool:
     return True
 
 
-def _latest_promotion(hypothesis: Hypothesis) -> int:
+def _latest_promotion(hypothesis: Hypothesis) -> tuple[Millis, int]:
+    """When its pawn left, and its ply."""
     board = hypothesis.ply.board
     if hypothesis.in_hand & board.pawns & (chess.BB_RANK_7 if board.turn else chess.BB_RANK_2):
-        return hypothesis.ply.number + 1
-    return next((ply.number for ply in hypothesis.ply.backwards() if ply.move.promotion), 0)
+        return hypothesis.side.changed_at(hypothesis.in_hand), hypothesis.ply.number + 1
+    return next(
+        ((ply.left, ply.number) for ply in hypothesis.ply.backwards() if ply.move.promotion), (-inf, 0)
+    )
 
 
 def _promoted(hypothesis: Hypothesis, number: int, piece_type: chess.PieceType) -> Hypothesis | None:

@@ -21,7 +21,7 @@ class Review:
     def __init__(self, search: Search, machine: StateMachine, stillness: Stillness, now: Millis) -> None:
         self._search, self._machine, self._stillness = search, machine, stillness
         self._rewinds = rewind.Rewinds(search.shown)
-        self._about_to_show = self._agrees = False
+        self._about_to_show, self._disagreed = False, True
         self.due: Millis = inf
         self.history, self.doubts = ShownHistory(search.shown.ply, search.shown.side, now), Doubts()
         self.clearing = False
@@ -37,7 +37,7 @@ class Review:
 
     def note_edge(self, at: Millis, changed: chess.Bitboard) -> None:
         """Those wired squares have changed, and the search has yet to take that in."""
-        if self._agrees and (lasted := at - self._stillness.since) >= tuning.FAST_PACE_MS:
+        if not self._disagreed and (lasted := at - self._stillness.since) >= tuning.FAST_PACE_MS:
             shown = self._search.shown
             self._rewinds.note_rest(shown, lasted)
             if shown.rewound:
@@ -84,7 +84,7 @@ class Review:
             else:
                 self._review_disagreement(now)
             agrees = signal is not None
-        shown, self._agrees = search.shown, agrees
+        shown, self._disagreed = search.shown, bool(search.shown.wrong)
         self.history.shown(shown.ply, shown.side, self.signal, self._stillness.since, agrees=agrees)
         objects = bool(self.mistake or self.clearing)
         self.doubts.follow(shown, self._stillness.paused_for, objects=objects, fits=agrees)
@@ -134,7 +134,11 @@ class Review:
                 self.leave_out_clearing(now)
         elif stillness.pauses:
             self.clearing |= shown.missing.bit_count() > tuning.MOST_IN_HAND + shown.extra.bit_count()
-            found = None if self._about_to_show else show_policy.mistake(shown, stillness.paused_for)
+            found = (
+                None
+                if self._about_to_show
+                else show_policy.mistake(shown, stillness.paused_for, self.doubts.squares)
+            )
             # Putting a mistake right passes through positions that would be misnamed.
             if found and (not self.mistake or (found.attempt and shown.extra)):
                 self.mistake = found

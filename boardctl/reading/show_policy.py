@@ -146,8 +146,11 @@ def _is_capturing(shown: Hypothesis) -> bool:
     return any(step.victim and held | step.victim == shown.wrong for step in steps)
 
 
-def mistake(shown: Hypothesis, still: Millis) -> Mistake | None:
-    """What is wrong with a board that has stood still for so long, if that is more than a lifted piece."""
+def mistake(shown: Hypothesis, still: Millis, doubtful: chess.Bitboard) -> Mistake | None:
+    """What is wrong with a board that has stood still for so long, if that is more than a lifted piece.
+
+    The players have been asked to check the `doubtful` squares, so a blink there is no capture.
+    """
     ply, side = shown.ply, shown.side
     stale = shown.stale(1)
     missing, extra = shown.missing & ~shown.unfinished_squares, shown.extra & ~stale
@@ -173,7 +176,7 @@ def mistake(shown: Hypothesis, still: Millis) -> Mistake | None:
     # An illegal capture leaves only a missing piece, and a blink where it went.
     origin = chess.lsb(missing)
     enemies = ply.theirs if missing & ply.ours else ply.ours
-    touched = side.blinked_since(max(side.lifted[origin], ply.landed), enemies)
+    touched = side.blinked_since(max(side.lifted[origin], ply.landed), enemies & ~doubtful)
     if touched.bit_count() != 1:
         return None
     attempt = chess.Move(origin, chess.lsb(touched))

@@ -86,3 +86,11 @@ def test_a_retreat_that_is_taken_back_in_order_stays_in_the_variation(table):
     table.wait(4000)
     table.touch("-f1 +c4 -h6 +h7 -c4 +f1", gap=1500)
     assert [sans(one) for one in table.view.record.variations] == ["Bc4 h6 Bf1"]
+
+
+def test_two_pieces_that_go_straight_home_in_one_go_make_no_long_repetition(table):
+    table.play(f"{OPENING} Bc4 Bc5 Bd3 Bd6", think=6000)
+    table.wait(4000)
+    table.touch("-d3 +f1 -d6 +f8", gap=700)
+    table.wait(4000)
+    assert table.moves == OPENING
