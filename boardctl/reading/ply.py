@@ -187,7 +187,9 @@ class Ply:
         if illegal and not (like.step.illegal and self.occupied >> origin & 1):
             return None
         step = Step(self.board, move, illegal)
-        if step.squares.bit_count() != like.step.squares.bit_count():
+        # What was taken for a castling whose rook has yet to follow may have been a queen's whole move.
+        queen = like.step.castling and self.board.queens >> origin & 1
+        if step.squares.bit_count() != like.step.squares.bit_count() and not queen:
             return None
         return self.then(step, like.left, like.landed, like.sight, like.blamed, like.credit)
 

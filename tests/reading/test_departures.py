@@ -228,3 +228,11 @@ def test_a_taken_piece_that_is_parked_is_no_move_to_let_stand(table):
     table.play("e4 d5 exd5")
     table.touch("+h5", gap=4000)
     assert (table.moves, table.view.reading.mistake.may_stand) == ("e4 d5 exd5", False)
+
+
+def test_a_queens_move_that_looked_like_half_a_castling_does_not_hide_kings_on_the_d_file(table):
+    table.play("e3 d5 Nf3 Nc6 Be2 Bd7")
+    table.touch("-e1 +g1 -a7 +a6 -a2 +a3 -e7 +e6 -b2 +b3 -e8 +e7 -c2 +c3", gap=1500)
+    table.touch("-d8 +b8 -a8 +c8", gap=600)
+    table.wait(4000)
+    assert (table.last_move, table.view.reading.mirrored, table.view.reading.in_step) == ("O-O", True, True)
