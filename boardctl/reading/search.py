@@ -19,6 +19,7 @@ from boardctl.basics import Millis
 from boardctl.reading import inferred_moves, observed_moves, tuning
 from boardctl.reading.candidate import Constraints, accept
 from boardctl.reading.hypothesis import Hypothesis
+from boardctl.reading.ply import Ply, Sight
 from boardctl.reading.report import Expectation
 from boardctl.reading.starts import Starts
 from boardctl.reading.switches import Sides
@@ -208,9 +209,24 @@ class Search:
             and one.ply.key != shown.ply.key
             and one.mismatch_cost <= shown.mismatch_cost
             and one.side is shown.side
-            and not (one.ply.caught_up and one.ply.position == shown.ply.position)
+            and not (
+                one.ply.caught_up
+                and one.ply.position == shown.ply.position
+                and _only_reorders(one.ply, shown.ply)
+            )
             and (one.ply.start is shown.ply.start or one.ply.start == shown.ply.start)
         ]
+
+
+def _only_reorders(one: Ply, other: Ply) -> bool:
+    """Whether both lines' unseen moves lead to one position. Nobody need be asked about their order."""
+    if not one.caught_up:
+        return False
+    ends = [
+        next((ply.position for ply in line.backwards() if ply.sight is Sight.INFERRED), None)
+        for line in (one, other)
+    ]
+    return ends[0] == ends[1]
 
 
 def _is_cheaper(new: Hypothesis, pool: dict[Hashable, Hypothesis]) -> bool:
@@ -236,12 +252,16 @@ def _without_free_underpromotion(one: Hypothesis, shown: Hypothesis) -> Hypothes
 
 def _without_transpositions(ranked: list[Hypothesis]) -> list[Hypothesis]:
     """Later play cannot tell apart lines that reach one position, so keep only those worth a question."""
-    cheapest: dict[Hashable, float] = {}
+    kept: dict[Hashable, list[Hypothesis]] = {}
 
     def is_close(one: Hypothesis) -> bool:
         future = one.ply.position, one.ply.accepted, one.side, one.broken
-        if future in cheapest and one.ply.caught_up:
-            return False  # nobody need be asked in which order unseen moves were made
-        return one.cost < cheapest.setdefault(future, one.cost) + tuning.CLOSE
+        alike = kept.setdefault(future, [])
+        if any(
+            one.cost >= other.cost + tuning.CLOSE or _only_reorders(one.ply, other.ply) for other in alike
+        ):
+            return False
+        alike.append(one)
+        return True
 
     return [one for one in ranked if one.wrong or is_close(one)]

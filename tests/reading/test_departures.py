@@ -98,6 +98,21 @@ def test_moves_made_in_an_outage_are_marked(table):
     assert table.view.reading.in_step
 
 
+def test_an_unseen_exchange_stays_in_question_after_its_last_piece_is_taken():
+    table = MockTable("3rk3/8/2n5/2p5/3P4/5N2/8/3QK3 b - - 0 1")
+    table.play("Ke7 Ke2")
+    table.send(Fault("mux", "No answer", blinding=True))
+    table.touch("-c5 -c6 -f3")
+    table.wait(10_000)
+    table.send(Fault("mux"))
+    table.table.scan(table.now, table.switches)
+    table.wait(3000)
+    table.touch("-d1 -d4 +d4 -d8 -d4 +d4", gap=800)
+    table.wait(8000)
+    assert table.last_move == "Rxd4"
+    assert {move.uci() for move in table.view.reading.question.candidates} == {"c5d4", "c6d4"}
+
+
 def test_a_scanner_that_hung_costs_nobody_any_time():
     table = MockTable(clock="1")
     table.play("e4 e5")

@@ -102,6 +102,9 @@ def test_no_shown_move_is_lost_and_no_clock_gains_much(tmp_path):
                 state = board.state()
                 if kept == GAME:
                     games += 1
+                elif len(state["moves"]) > len(kept) or (kept and len(kept) - 1 in stored.record.inferred):
+                    # A move that landed just before the kill is caught up, which starts the clock.
+                    assert state["moves"] == GAME[: len(state["moves"])]
                 elif kept:
                     assert (state["moves"], state["clock"]["running"]) == (kept, None)
                     gains.append(gain(witness, killed_at, state["clock"]))
