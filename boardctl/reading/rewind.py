@@ -41,7 +41,8 @@ class Rewinds:
         """Whether pieces that were being put back could have been read as its last few moves."""
         ply, since = shown.ply, shown.ply.number - tuning.REWIND_PLIES
         return (
-            ply.number < self._rested.ply.number
+            self._rested.rewound
+            or ply.number < self._rested.ply.number
             or any(one.occupied == ply.occupied or _is_odd(one) for one in ply.since(since)[:-1])
             or _is_odd(ply)
             or bool(_stuck(shown))
@@ -79,6 +80,9 @@ class Rewinds:
         best = hypotheses[0]
         if best.wrong:
             return best.cost + tuning.REWIND
+        if self._rested.rewound and self._undone and ply is self._undone[0].ply and best.ply.key != ply.key:
+            # The pieces are at once back where they were, so that was only an illegal move, now put right.
+            return best.cost - tuning.REWIND_GAIN
         close = (one for one in hypotheses if one.rank < best.rank + tuning.CLOSE and not one.wrong)
         for other in close if best.ply.key == ply.key else [best]:
             if other.ply.landed != ply.landed and not unseen and self._is_going_back(other, ply):
@@ -96,15 +100,12 @@ class Rewinds:
         return (
             play.undone_out_of_order
             or _assumes_a_fault(play, ply, shared)
-            or self._in_one_go(play.ply, unusual=_is_roundabout(play.ply, shared))
+            or self._in_one_go(play.ply)
             or any(_undoes_much(play.ply, one.ply, after) for one in self._lines_like(play))
         )
 
-    def _in_one_go(self, ply: Ply, *, unusual: bool = False) -> bool:
-        """Whether slow players have, since they last rested, both undone and made moves, or made several.
-
-        For a line that is `unusual` in itself, two are several.
-        """
+    def _in_one_go(self, ply: Ply) -> bool:
+        """Whether slow players have, since they last rested, both undone and made moves, or made several."""
         rested = self._rested.ply
         fork = ply.shared_with(rested)
         made, undone = ply.since(fork), rested.since(fork)
@@ -114,9 +115,7 @@ class Rewinds:
             # A piece may rest on one square, and then go on to another.
             return len(made) + len(undone) > 2 or made[0].move.from_square != undone[0].move.from_square
         # A perpetual check is played quickly too.
-        return len(made) >= (2 if unusual else tuning.ONE_GO_PLIES) and not any(
-            one.board.is_check() for one in made
-        )
+        return len(made) >= tuning.ONE_GO_PLIES and not any(one.board.is_check() for one in made)
 
 
 def is_superseded(other: Hypothesis, rewound: Hypothesis) -> bool:
@@ -168,14 +167,6 @@ def _assumes_a_fault(play: Hypothesis, ply: Ply, shared: int) -> bool:
     # Around a switch that was known not to work, unseen moves are usual.
     odd = any(one.step and one.step.illegal if known else _is_odd(one) for one in since)
     return odd or stuck != play.side.unchanged_since(ply.landed, stuck)
-
-
-def _is_roundabout(line: Ply, shared: int) -> bool:
-    """Whether it comes back by a longer way than there and back, in a game with no repetition lately."""
-    before = [one.position for one in line.back_to(shared).since(shared - tuning.REWIND_PLIES)]
-    since = [one.position for one in line.since(shared)]
-    plain = len(set(before + since[:-1])) == len(before) + len(since) - 1
-    return len(since) > tuning.ONE_GO_PLIES and plain
 
 
 def _undoes_much(line: Ply, rested: Ply, after: int) -> bool:

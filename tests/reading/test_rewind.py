@@ -88,9 +88,13 @@ def test_a_retreat_that_is_taken_back_in_order_stays_in_the_variation(table):
     assert [sans(one) for one in table.view.record.variations] == ["Bc4 h6 Bf1"]
 
 
-def test_two_pieces_that_go_straight_home_in_one_go_make_no_long_repetition(table):
-    table.play(f"{OPENING} Bc4 Bc5 Bd3 Bd6", think=6000)
+def test_an_illegal_move_to_an_earlier_position_that_is_put_right_erases_no_repetition():
+    table = MockTable("8/6k1/8/8/p7/P7/B7/K7 b - - 0 1")
+    played = "Kh6 Bg8 Kg5 Ba2 Kf6 Bg8 Kg7 Ba2 Kf6 Bg8 Kg7 Bb3 Kf6 Ba2"
+    table.play(played, think=6000)
     table.wait(4000)
-    table.touch("-d3 +f1 -d6 +f8", gap=700)
+    table.touch("-f6 +h6", gap=700)
     table.wait(4000)
-    assert table.moves == OPENING
+    table.touch("-h6 +f6", gap=700)
+    table.wait(8000)
+    assert table.moves == played
