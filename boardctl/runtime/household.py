@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import lru_cache
+from itertools import islice
 from math import inf
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ from boardctl.game.view import View
 from boardctl.rules.ending import Reason
 
 RECENT_GAMES = 8
+SHELVED_GAMES = 20
 BREAK_MS = 3 * 3_600_000  # with no move for this long, the evening is over
 REREAD_MS = 10_000  # another program may change the store, so it is read again while buttons are pressed
 UNLIKE_SQUARES = 3  # a move that is half made changes fewer
@@ -171,7 +173,7 @@ class HouseholdKeeper:
             or not (unlike or record.illegal or record.inferred)
         ):
             return ""
-        shelved = (game for game in self.known.games if is_shelved(game) and game.key != record.key)
+        shelved = (game for game in _latest_shelved(self.known.games) if game.key != record.key)
         return next((game.key for game in shelved if switches in _fillings(game)), "")
 
     def _take(self, stored: _Stored, view: View) -> None:
@@ -195,7 +197,7 @@ class HouseholdKeeper:
                 return None
             stored = (
                 *self._store.played(RECENT_GAMES),
-                *self._store.shelved(),
+                *self._store.shelved(SHELVED_GAMES),
                 *map(self._store.by_key, keys),
             )
             found = {game.id: game.record for game in stored if game}
@@ -208,7 +210,7 @@ class HouseholdKeeper:
             hints = self._store.values(f"hints/{key}").items()
             hinted = frozenset((bool(color), int(ply)) for ply, color in hints)
             games = tuple(game for _, game in sorted(found.items(), reverse=True) if is_ours(game))
-            for game in filter(is_shelved, games):
+            for game in _latest_shelved(games):
                 _fillings(game)  # here, so that the loop finds it cached
             return _Stored(games, rated, hinted)
         except UserError:
@@ -218,6 +220,11 @@ class HouseholdKeeper:
             return None
 
 
-@lru_cache(maxsize=64)
+def _latest_shelved(games: tuple[GameRecord, ...]) -> Iterator[GameRecord]:
+    """A long evening can have more, and each would be played through again for every view."""
+    return islice(filter(is_shelved, games), SHELVED_GAMES)
+
+
+@lru_cache(maxsize=SHELVED_GAMES + RECENT_GAMES)
 def _fillings(game: GameRecord) -> tuple[int, ...]:
     return tuple(game.fillings())

@@ -27,6 +27,8 @@ def main(games=100, seed=1):
             kept = Store(Path(folder)).by_key(view.record.key).record.moves
             if kept != moves:
                 print(f"game {game}: {len(kept)} of {len(moves)} plies kept; in step: {view.reading.in_step}")
+                print(*(f"  {got} for {true}" for got, true in zip(kept, moves, strict=False) if got != true))
+                print(f"  plies that were inferred: {view.record.inferred}")
             wrong += kept != moves[: len(kept)]
             unfinished += len(kept) < len(moves)
             faults, questions = faults + struck, questions + answered
