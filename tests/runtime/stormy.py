@@ -44,7 +44,12 @@ def play_through_faults(rig, moves, rng):
             lull = next(landed for landed in landings if landed > at - REST_PERIOD_MS) + HANDS.think[0] / 2
             wait = max(0, at + lasts + NOTICED_MS - lull)
             touches = [(ms + wait * (ms > lull), *rest) for ms, *rest in touches]
-            promotions = [(ms + wait * (ms > lull), piece) for ms, piece in promotions]
+            # The display offers the choice of piece only once it has read the promotion.
+            offered = at + lasts + NOTICED_MS / 2
+            promotions = [
+                (max(ms, offered) if at <= ms <= lull else ms + wait * (ms > lull), piece)
+                for ms, piece in promotions
+            ]
             landings = [ms + wait * (ms > lull) for ms in landings]
             end += wait
         at += lasts
