@@ -105,8 +105,7 @@ class HouseholdKeeper:
         """Call it once the game has been handed to autosave."""
         if self._stale and self._view and not self._reading:
             self._stale, self._read_at = False, now
-            key = self._view.record.key
-            self._reading = self._thread.submit(self._read, key, self.known.evening | {key})
+            self._reading = self._thread.submit(self._read, self._view.record.key, self.known.evening)
             self._reading.add_done_callback(lambda _: self._wake_loop())
 
     def close(self) -> None:
@@ -190,7 +189,7 @@ class HouseholdKeeper:
             asking=asked.key if asked and may_be_spoken(asked) else "",
         )
 
-    def _read(self, key: str, keys: frozenset[str]) -> _Stored | None:
+    def _read(self, key: str, evening: frozenset[str]) -> _Stored | None:
         """On the thread. A failing disk is autosave's to report."""
         try:
             if not self._autosave.flush():
@@ -198,7 +197,9 @@ class HouseholdKeeper:
             stored = (
                 *self._store.played(RECENT_GAMES),
                 *self._store.shelved(SHELVED_GAMES),
-                *map(self._store.by_key, keys),
+                self._store.by_key(key),
+                # Only results count in the evening's score.
+                *(game for game in map(self._store.by_key, evening) if game and game.record.result != "*"),
             )
             found = {game.id: game.record for game in stored if game}
             rated = {
