@@ -20,9 +20,10 @@ from boardctl.game.names import clean_name, same_person
 from boardctl.game.record import LONGEST_NAME, GameRecord
 from boardctl.rules.ending import Reason
 
-__all__ = ["RESULTS", "NoSuchGameError", "Store", "StoredGame", "Summary"]
+__all__ = ["RESULTS", "SHELVED_GAMES", "NoSuchGameError", "Store", "StoredGame", "Summary"]
 
 RESULTS = ("1-0", "0-1", "1/2-1/2", "*")
+SHELVED_GAMES = 20  # that can be taken up again
 _LARGEST_ID = 2**63 - 1
 _PAGE_GAMES = 100
 _FILES_NAMED = 10
@@ -63,7 +64,7 @@ class Store:
             query = "SELECT * FROM games WHERE NOT imported AND plies ORDER BY id DESC LIMIT ?"
             return [rows.game_of(row) for row in db.execute(query, (_bounded(limit),))]
 
-    def shelved(self, limit: int = 20) -> list[StoredGame]:
+    def shelved(self, limit: int = SHELVED_GAMES) -> list[StoredGame]:
         """Games that were played on the board and put away unfinished, the newest first."""
         with self.reading() as db:
             found = db.execute(

@@ -84,7 +84,8 @@ def accept(hypothesis: Hypothesis, constraints: Constraints, candidate: Candidat
     if ply.step and hypothesis.unfinished_squares & ply.step.squares & ~step.squares and sight is Sight.SEEN:
         ply = ply.landing_at(left)  # a move that was left half made ends when the reply begins
     line = ply.then(step, left, landed, sight, blamed, credit)
-    line.unchosen |= (unchosen and chosen == chess.QUEEN) << step.target
+    if unchosen and chosen == chess.QUEEN:
+        line.unchosen |= 1 << step.target
     return Hypothesis(line, hypothesis.side, cost, hypothesis.broken | blamed, unfinished_squares, undo)
 
 

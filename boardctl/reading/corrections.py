@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from itertools import combinations
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations, islice
 from math import inf
 
 import chess
@@ -67,8 +67,22 @@ def _promoted(hypothesis: Hypothesis, number: int, piece_type: chess.PieceType) 
 
 def standing_illegal(search: Search) -> list[Hypothesis]:
     """The lines that explain the board, and that only an objection keeps from being shown."""
-    objected = (one for one in search.hypotheses if not one.ply.accepted and one.ply.stands_at < inf)
-    return [one for one in objected if one.wrong == one.unfinished_squares and _is_play(one, search.shown)]
+    return [one for one in _objected(search) if one.ply.stands_at < inf]
+
+
+def objected_line(search: Search) -> list[Ply]:
+    """The line with an illegal move that explains the board, if any. It is stored with the game."""
+    shown = search.shown
+    same_game = (
+        one for one in _objected(search) if one.side is shown.side and one.ply.start == shown.ply.start
+    )
+    return [one.ply for one in islice(same_game, 1)]
+
+
+def _objected(search: Search) -> Iterator[Hypothesis]:
+    """The lines that explain the board by an illegal move."""
+    fitting = (one for one in search.hypotheses if one.wrong == one.unfinished_squares)
+    return (one for one in fitting if not one.ply.accepted and _is_play(one, search.shown))
 
 
 def _is_play(line: Hypothesis, shown: Hypothesis) -> bool:
@@ -79,27 +93,17 @@ def _is_play(line: Hypothesis, shown: Hypothesis) -> bool:
     shared, last = line.ply.shared_with(shown.ply), shown.ply
     if last.number > shared and last.sight is Sight.SEEN and not shown.missing:
         return False
-    plies, side = (
-        line.ply.since(shared - 1),
-        shown.side,
-    )  # the first to come down may have been shown as a move
-    origins = {
-        ply.move.from_square: ply.left for ply in plies if ply.number > shared or ply.left < ply.landed
-    }
-    lifts = origins | {square: side.lifted[square] for square in chess.scan_forward(shown.missing)}
-    return not any(
-        abs(lifts[one] - lifts[other]) < tuning.KNOCK_MS
-        and not any(ply.step and ply.step.squares >> one & ply.step.squares >> other & 1 for ply in plies)
+    # The first piece to come down may have been shown as a move. A stored move has no time of lifting.
+    plies = line.ply.since(shared - 1)
+    lifts = {ply.move.from_square: ply.left for ply in plies if ply.number > shared or ply.left < ply.landed}
+    lifts |= {square: shown.side.lifted[square] for square in chess.scan_forward(shown.missing)}
+    together = (
+        1 << one | 1 << other
         for one, other in combinations(lifts, 2)
+        if abs(lifts[one] - lifts[other]) < tuning.KNOCK_MS
     )
-
-
-def objected_line(search: Search) -> list[Ply]:
-    """The line with an illegal move that explains the board, if any. It is stored with the game."""
-    shown = search.shown
-    lines = (one for one in search.hypotheses if not one.ply.accepted and one.wrong == one.unfinished_squares)
-    same_game = (one for one in lines if one.side is shown.side and one.ply.start == shown.ply.start)
-    return [one.ply for one in same_game if _is_play(one, shown)][:1]
+    # Two hands lift both pieces of a capture or a castling at once.
+    return all(any(ply.step and not pair & ~ply.step.squares for ply in plies) for pair in together)
 
 
 def stored_line(game: Ply, line: Sequence[chess.Move], now: Millis, *, may_stand: bool) -> Ply:

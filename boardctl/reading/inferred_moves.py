@@ -66,8 +66,9 @@ def _unseen_capture(ply: Ply) -> float:
 def _from_stuck_switches(hypothesis: Hypothesis) -> Iterator[Candidate]:
     """Moves that arrived with no lift before them."""
     ply, side = hypothesis.ply, hypothesis.side
-    if hypothesis.missing.bit_count() > (ply.landed > -inf):
-        return  # one of those is likelier to have arrived; at most a hasty reply may be under way
+    may_be_up = 1 if ply.landed > -inf else 0  # the piece of a hasty reply, once play has begun
+    if hypothesis.missing.bit_count() > may_be_up:
+        return  # a piece that is off its square is likelier to be the one that arrived
     for move in ply.board.generate_legal_moves(
         side.closed & ~hypothesis.blind, hypothesis.extra | side.blinked_since(ply.landed, ply.theirs)
     ):

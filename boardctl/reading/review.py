@@ -21,7 +21,8 @@ class Review:
     def __init__(self, search: Search, machine: StateMachine, stillness: Stillness, now: Millis) -> None:
         self._search, self._machine, self._stillness = search, machine, stillness
         self._rewinds = rewind.Rewinds(search.shown)
-        self._about_to_show, self._disagreed = False, True
+        self._about_to_show = False
+        self._fitted = False  # every switch agreed with the line shown, at the last look
         self.due: Millis = inf
         self.history, self.doubts = ShownHistory(search.shown.ply, search.shown.side, now), Doubts()
         self.clearing = False
@@ -37,7 +38,7 @@ class Review:
 
     def note_edge(self, at: Millis, changed: chess.Bitboard) -> None:
         """Those wired squares have changed, and the search has yet to take that in."""
-        if not self._disagreed and (lasted := at - self._stillness.since) >= tuning.FAST_PACE_MS:
+        if self._fitted and (lasted := at - self._stillness.since) >= tuning.FAST_PACE_MS:
             shown = self._search.shown
             self._rewinds.note_rest(shown, lasted)
             if shown.rewound:
@@ -84,7 +85,7 @@ class Review:
             else:
                 self._review_disagreement(now)
             agrees = signal is not None
-        shown, self._disagreed = search.shown, bool(search.shown.wrong)
+        shown, self._fitted = search.shown, not search.shown.wrong
         self.history.shown(shown.ply, shown.side, self.signal, self._stillness.since, agrees=agrees)
         objects = bool(self.mistake or self.clearing)
         self.doubts.follow(shown, self._stillness.paused_for, objects=objects, fits=agrees)

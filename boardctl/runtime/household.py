@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from boardctl.archive.autosave import Autosave
 from boardctl.archive.ratings import ratings
-from boardctl.archive.store import Store
+from boardctl.archive.store import SHELVED_GAMES, Store
 from boardctl.basics import Millis, UserError
 from boardctl.game import requests as ask
 from boardctl.game.commands import RemarkKind
@@ -26,7 +26,6 @@ from boardctl.game.view import View
 from boardctl.rules.ending import Reason
 
 RECENT_GAMES = 8
-SHELVED_GAMES = 20
 BREAK_MS = 3 * 3_600_000  # with no move for this long, the evening is over
 REREAD_MS = 10_000  # another program may change the store, so it is read again while buttons are pressed
 UNLIKE_SQUARES = 3  # a move that is half made changes fewer
@@ -196,7 +195,7 @@ class HouseholdKeeper:
                 return None
             stored = (
                 *self._store.played(RECENT_GAMES),
-                *self._store.shelved(SHELVED_GAMES),
+                *self._store.shelved(),
                 self._store.by_key(key),
                 # Only results count in the evening's score.
                 *(game for game in map(self._store.by_key, evening) if game and game.record.result != "*"),

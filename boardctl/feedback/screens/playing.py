@@ -32,7 +32,8 @@ def screen(scene: Scene) -> Screen:
     note, more = online.news(scene) or _news(scene)
     sides = _side(scene, chess.WHITE), _side(scene, chess.BLACK)
     turn = chess.WHITE not in view.record.guided if view.unsent else view.board.turn
-    turn ^= view.reading.half_made
+    if view.reading.half_made:
+        turn = not turn  # the clock of whoever began the move is still running
     play = Play(*sides, turn, words.last_move(view), _status(view), note)
     return Screen(play, keys | more)
 
