@@ -1,5 +1,6 @@
 """What a release has stored opens in every later one. A sample never changes: a new schema gets another."""
 
+import shutil
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
@@ -11,10 +12,13 @@ import pytest
 from boardctl.archive import database, rescue
 from boardctl.archive.ratings import ratings
 from boardctl.coach.puzzles import Puzzles
+from boardctl.config import Config
 from boardctl.game.record import GameRecord, Partner, Variation
 from boardctl.lichess.account import Account, load_account
+from boardctl.mock.board import MockBoard
 from boardctl.mock.rig import Rig
 from boardctl.rules.ending import Reason
+from boardctl.web.pairing import Pairing
 from tests.archive.shelf import (
     assert_pgn_extract_accepts,
     eventually,
@@ -122,10 +126,14 @@ def schema(folder):
         return {name: list(map(tuple, db.execute(f"PRAGMA table_info({name})"))) for (name,) in names}
 
 
+def run_sample(folder, name):
+    with closing(sqlite3.connect(folder / "games.db")) as db:
+        db.executescript((SAMPLES / f"schema-{name}.sql").read_text(encoding="utf-8"))
+
+
 def unpack(folder, version):
     folder.mkdir()
-    with closing(sqlite3.connect(folder / "games.db")) as db:
-        db.executescript((SAMPLES / f"schema-{version}.sql").read_text(encoding="utf-8"))
+    run_sample(folder, version)
 
 
 @pytest.fixture
@@ -186,8 +194,7 @@ def test_the_second_schema_opens_whole(folder, store, start):
 
 def test_an_online_game_hints_and_puzzles_open_whole(folder, store, tmp_path):
     unpack(folder, 2)
-    with closing(sqlite3.connect(folder / "games.db")) as db:
-        db.executescript((SAMPLES / "schema-2-more.sql").read_text())
+    run_sample(folder, "2-more")
     online = store.get(6).record
     assert (online.link, online.ratings) == ("https://lichess.example/game0001", (1510, 1620))
     assert (online.reason, online.partner.detail) == (Reason.LEFT, "game0001")
@@ -199,6 +206,64 @@ def test_an_online_game_hints_and_puzzles_open_whole(folder, store, tmp_path):
     with Rig(folder, board=other.board) as rig:
         rig.wait_for(lambda view: view.household.hinted)
         assert rig.view.household.hinted == {(chess.WHITE, 2)}
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_game_with_no_move_yet_is_resumed(folder, start, version):
+    unpack(folder, version)
+    run_sample(folder, f"{version}-unstarted")
+    record = start().latest()
+    assert (record.partner, record.control, record.moves) == (ENGINE, "5+3", ())
+
+
+@pytest.mark.parametrize(("rows", "caught_up"), [("", "e4 e5 Nf3"), ("2-practice", "")])
+def test_a_practice_position_is_still_known_for_one(folder, rows, caught_up):
+    if rows:
+        unpack(folder, 2)
+        run_sample(folder, rows)
+    board = MockBoard(Config())
+    board.set_switches(game("e4 e5 Nf3").board().occupied)
+    with Rig(folder, board=board) as rig:
+        rig.wait(5000)
+        assert rig.moves == caught_up
+
+
+def test_a_rescue_goes_on_where_it_stopped(folder, store):
+    unpack(folder, 2)
+    rescue.set_aside(folder)
+    database.open_to_write(folder).close()
+    run_sample(folder, "2-rescue")
+    settle(folder)
+    assert {one.id: one.record for one in store.all()} == {3: SECOND[3], 5: SECOND[5]}
+
+
+def test_an_unreadable_file_is_not_named_again(folder):
+    settle(folder)
+    run_sample(folder, "2-rescue")
+    (folder / "games").mkdir()
+    for name in "00001-b1.pgn", "00002-b2.pgn":
+        (folder / "games" / name).write_text("1. e4")
+    assert settle(folder) == "Lost game 2"
+
+
+def test_the_pgn_files_of_both_releases_are_read_back(folder, store):
+    shutil.copytree(SAMPLES / "games", folder / "games")
+    assert settle(folder) == "Recovered games 1, 3-7"
+    assert [one.pgn() for one in store.all()] == list(pgn_files(SAMPLES).values())
+    back = {one.id: one.record for one in store.all()}
+    assert (back[1].white, back[1].reason, back[1].times[-1]) == ("Zoë", Reason.CHECKMATE, 181_200)
+    assert (back[3].chess960, back[3].moves) == (True, PLAYED[14].moves)
+    assert back[4].guided == {chess.BLACK}
+    assert (back[5].moves, back[5].illegal, back[6].fen) == (SECOND[1].moves, (7, 8), SECOND[2].fen)
+
+
+def test_a_paired_device_stays_paired():
+    assert Pairing(SAMPLES, print).knows("nSPtKpVLWXftOxvWc1jwWIFjomGk23FELdrzuIbDIr0")
+
+
+def test_the_mock_boards_pieces_stay_where_they_were(tmp_path):
+    board = MockBoard(Config(), keep=shutil.copy(SAMPLES / "mock-board", tmp_path / "mock-board"))
+    assert board.switches == game("e4 e5 Nf3").board().occupied
 
 
 def test_a_linked_account_stays_linked():

@@ -3,6 +3,7 @@ import os
 import queue
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 import chess
 import pytest
@@ -196,6 +197,14 @@ def test_damaged_notes_are_passed_over(notes, tmp_path):
     (tmp_path / "notes").write_bytes(notes)
     with pytest.raises(KeyboardInterrupt):
         learn(MockBoard(SCRAMBLED), {(PromptKind.SQUARE, chess.A1): interrupt}, tmp_path / "notes")
+
+
+def test_the_notes_that_a_release_has_left_are_gone_on_from(tmp_path):
+    sample = Path(__file__).parents[1] / "archive/samples/calibrating"
+    (notes := tmp_path / "notes").write_bytes(sample.read_bytes())
+    learnt, builder = learn(MockBoard(SCRAMBLED), notes=notes)
+    assert (builder.heard("put the piece on"), builder.heard("lit square")) == (0, 54)
+    assert essence(learnt) == essence(SCRAMBLED)
 
 
 def test_the_command_borrows_the_board_and_goes_on_after_ctrl_c(tmp_path, monkeypatch):
