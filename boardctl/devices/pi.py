@@ -24,9 +24,21 @@ TRY_MOCK = "add --mock to try boardctl without a board"
 UNPINNED = "the core clock is not pinned; run `sudo systemd/install` again, and reboot"
 MUST_REBOOT = "run/boardctl-must-reboot"  # the installer has changed config.txt since the boot
 
-_PINNED = re.compile(r"^(core_freq_min=\d|core_freq=250\b|force_turbo=1)", re.MULTILINE)
-# A bus's share of its speed while the core idles (raspberrypi/firmware#1281, raspberrypi/linux#3257).
-_IDLE_SHARES = {r"Pi (3|Zero|Compute Module 3)": 250 / 400, r"Pi (4|Compute Module 4)": 0.5}
+# On these models the buses slow down with the core clock (raspberrypi/firmware#1281, raspberrypi/linux#3257).
+_BUSY_MHZ = {r"Pi (3|Zero|Compute Module 3)": 400, r"Pi (4|Compute Module 4)": 500}
+_IDLE_MHZ = 250
+# The sections of config.txt that those models read.
+_SECTIONS = {
+    "pi0": r"Pi Zero",
+    "pi0w": r"Pi Zero (2 )?W",
+    "pi02": r"Pi Zero 2",
+    "pi3": r"(Pi|Module) 3",
+    "pi3+": r"(Pi|Module) 3 .*Plus",
+    "cm3": r"Module 3",
+    "pi4": r"(Pi|Module) 4",
+    "pi400": r"Pi 400",
+    "cm4": r"Module 4\b",
+}
 
 
 def boot_lines(build: Build) -> list[str]:
@@ -38,6 +50,22 @@ def boot_lines(build: Build) -> list[str]:
             lines += [f"[{model}]", f"core_freq={megahertz}", f"core_freq_min={megahertz}"]
         lines.append("[all]")
     return lines
+
+
+def _boot_numbers(text: str, model: str) -> dict[str, int]:
+    """The numbers in config.txt that surely apply to this model. The last of each name counts."""
+    numbers, for_model, conditional = {}, True, False
+    for line in text.splitlines():
+        if setting := re.match(r"(\w+)=([0-9]{1,9})\b", line):
+            if for_model and not conditional:
+                numbers[setting[1]] = int(setting[2])
+        elif line.startswith("[all]"):
+            for_model, conditional = True, False
+        elif section := re.match(r"\[((pi|cm)[0-9].*?)\]", line):
+            for_model = section[1] in _SECTIONS and bool(re.search(_SECTIONS[section[1]], model))
+        elif line.startswith("["):  # such as [none] or [gpio4=1], which a model's section does not end
+            conditional = True
+    return numbers
 
 
 class Pi:
@@ -52,10 +80,13 @@ class Pi:
     def idle_share(self) -> float:
         """The share of their speed that I2C and SPI keep while this Pi is idle."""
         model = self._read("sys/firmware/devicetree/base/model").decode(errors="replace")
+        busy = next((megahertz for name, megahertz in _BUSY_MHZ.items() if re.search(name, model)), None)
         boot = self._read("boot/firmware/config.txt") or self._read("boot/config.txt")
-        if _PINNED.search(boot.decode(errors="replace")) and not os.path.exists(self.root / MUST_REBOOT):
+        in_force = not os.path.exists(self.root / MUST_REBOOT)
+        numbers = _boot_numbers(boot.decode(errors="replace"), model) if in_force else {}
+        if not busy or numbers.get("force_turbo"):
             return 1
-        return next((share for name, share in _IDLE_SHARES.items() if re.search(name, model)), 1)
+        return min(1, (numbers.get("core_freq_min") or _IDLE_MHZ) / (numbers.get("core_freq") or busy))
 
     def available_mb(self) -> int | None:
         found = re.search(rb"MemAvailable: *(\d+) kB", self._read("proc/meminfo"))

@@ -224,6 +224,27 @@ def test_a_strip_is_sent_nothing_until_the_core_clock_is_pinned(model, share, tm
     assert Pi(tmp_path).idle_share() == share
 
 
+@pytest.mark.parametrize(
+    ("model", "boot", "share"),
+    [
+        ("3 Model B", "[pi4] core_freq_min=500", 0.625),
+        ("3 Model B", "[pi4] core_freq_min=500 [all] core_freq=250", 1),
+        ("3 Model B", "[pi3+] force_turbo=1", 0.625),
+        ("3 Model B Plus", "[pi3+] force_turbo=1", 1),
+        ("3 Model B", "force_turbo=1 force_turbo=0", 0.625),
+        ("3 Model B", "core_freq_min=300", 0.75),
+        ("Zero 2 W", "[pi4] arm_boost=1 [pi02] core_freq=250", 1),
+        ("Zero W", "[pi02] core_freq=250", 0.625),
+        ("4 Model B", "[cm5] core_freq_min=500", 0.5),
+        ("4 Model B", "[none] core_freq_min=500", 0.5),
+        ("4 Model B", "[gpio4=1] [pi4] core_freq_min=500", 0.5),
+        ("Compute Module 4", "[pi4] core_freq_min=500", 1),
+    ],
+)
+def test_only_the_boot_lines_for_this_model_pin_the_core_clock(model, boot, share, tmp_path):
+    assert pi_called(model, tmp_path, "\r\n".join(boot.split())).idle_share() == share
+
+
 def test_a_pi_5_with_a_stuck_bus_resets_the_mux_and_starts():
     board = MockBoard(Config(), stuck_errno=errno.EREMOTEIO)
     board.inject(Fault.STUCK_BUS)
