@@ -34,6 +34,7 @@ class Timing:
     silence: float = 20.0  # the streams of events and of a game send an empty line every 7 s
     retries: tuple[float, ...] = (0.5, 1.0, 2.0, 4.0, 8.0)  # for a game, the last repeats
     idle_retry: float = 30.0  # after those, for all but the game on the board
+    game_lasts: float = 3600.0  # a game that was on when Lichess was last heard counts as on for so long
     after_429: float = 60.0
     opening: float = 2.0  # the event stream begins with the games that were already on
 

@@ -52,7 +52,7 @@ class Connection:
         self._known: set[str] = set()  # games that were announced before
         self._new: list[str] = []  # games that have just begun, and wait for the board to stand ready
         self._asked_for: set[str] = set()  # games that the player asked for here
-        self._opened = 0.0
+        self._opened = self._heard = 0.0  # when the event stream last opened, and last gave a line
         tell(self._status)
         self._spawn(self._follow_events())
 
@@ -152,16 +152,18 @@ class Connection:
             self._update(trouble=trouble, challenges=())
             retries = self._timing.retries
             wait = retries[failures] if failures < len(retries) else self._timing.idle_retry
-            if failures >= len(retries):
-                self._update(games=())  # or a game that ended long ago would bar the engine for ever
+            # A game goes on elsewhere while the board is cut off, but must not bar the engine for ever.
+            if time.monotonic() - self._heard > self._timing.game_lasts:
+                self._update(games=())
             await asyncio.sleep(max(self._client.quiet_for, wait))
 
     async def _read_events(self) -> None:
         async with aclosing(self._client.stream("GET", "/api/stream/event")) as events:
             await anext(events)
-            self._opened = time.monotonic()
+            self._opened = self._heard = time.monotonic()
             self._update(trouble="", games=(), challenges=())
             async for event in events:
+                self._heard = time.monotonic()
                 try:
                     self._take_event(event)
                 except payloads.MALFORMED:

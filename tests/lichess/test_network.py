@@ -155,6 +155,19 @@ def test_a_lost_connection_ends_a_seek_and_nags_nobody(face, server):
     assert "Lichess has a fault" in face.words
 
 
+@pytest.mark.parametrize(("game_lasts", "barred"), [(3600, True), (0, False)])
+def test_a_game_elsewhere_bars_help_through_an_outage_but_not_for_ever(connect, server, game_lasts, barred):
+    face = connect(replace(QUICK, game_lasts=game_lasts))
+    face.play("e4")
+    face.companion.show(face.view)
+    server.start_game()
+    face.until(lambda view: view.help_barred)
+    server.fail("stream/event", 503, times=1000)
+    server.cut_streams()
+    face.until(lambda _: server.count("stream/event") > 2 * len(QUICK.retries))
+    assert face.view.help_barred == barred
+
+
 @contextmanager
 def running(server, data_dir, board=None):
     with closing(Rig(data_dir, board=board)) as rig:
