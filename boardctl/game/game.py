@@ -19,7 +19,7 @@ from boardctl.game import partners
 from boardctl.game.arbiter import Arbiter
 from boardctl.game.commands import Cue, Fault, Remark
 from boardctl.game.move_list import MoveList, shared_length
-from boardctl.game.next_game import BEGUN_PLIES, NextGame
+from boardctl.game.next_game import NextGame
 from boardctl.game.record import GameRecord, Variation
 from boardctl.game.settings import Settings
 from boardctl.game.start import Start, is_usual
@@ -31,8 +31,6 @@ from boardctl.reading.report import Expectation, Report
 from boardctl.rules import laws
 from boardctl.rules.explain import why_illegal
 from boardctl.rules.squares import OPENING, seats
-
-SET_UP_PLIES = 8  # a longer game is filed, wherever its pieces have gone
 
 
 class Game:
@@ -198,20 +196,10 @@ class Game:
         self._stale = self.report.orientation.wired(stale & board.occupied)
         self._reader, self._next_game = None, NextGame()
 
-    def drop_moves_towards(self, now: Millis, shelved: GameRecord) -> None:
-        """Setting up a shelved game's position can look like the first moves of a new game."""
-        moves, switches = self.moves, self.switches or 0
-        arrived = self._orientation.wired(moves.board.occupied & ~moves.start.occupied)
-        stored = self.stored_record(now)
-        fresh = stored.result == "*" and all(len(one.moves) < BEGUN_PLIES for one in stored.variations)
-        if (
-            fresh
-            and 0 < len(moves) <= SET_UP_PLIES
-            and switches in shelved.fillings()
-            and not arrived & ~switches
-        ):
-            self.take_back(now, len(moves))
-            self._variations.forget()
+    def forget_moves(self, now: Millis) -> None:
+        """Take back every move, and keep none as a variation."""
+        self.take_back(now, len(self.moves))
+        self._variations.forget()
 
     def confirm_flag(self, now: Millis, *, captured: bool) -> None:
         if not captured:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import chess
 
 from boardctl.basics import Millis
+from boardctl.game.record import GameRecord
 from boardctl.reading import tuning
 from boardctl.reading.report import Report
 from boardctl.rules.squares import OPENING, Orientation
@@ -13,6 +14,7 @@ RESULT_MS = 5000  # a game that ends in the opening position shows its result fo
 ABANDONED_MS = 10_000  # a new position is given up when the opening position has stood again for this long
 BEGUN_SQUARES = 4  # fewer may only have been straightened
 BEGUN_PLIES = 3  # fewer that are put back were a false start
+SET_UP_PLIES = 8  # a longer game was really played, wherever its pieces have gone
 
 _OPENINGS = OPENING, Orientation(sideways=True).wired(OPENING)
 
@@ -64,3 +66,15 @@ class NextGame:
         """The next game is due once the switches have not changed for so long."""
         self.due = still is not None and now >= self._changed_at + still
         self.wake = None if still is None or self.due else self._changed_at + still
+
+
+def was_only_set_up(on_wood: GameRecord, stored: GameRecord, shelved: GameRecord, switches: int) -> bool:
+    """Setting up a shelved game's position can look like the first moves of a new game.
+
+    `on_wood` is that new game as it stands, and `stored` as it would be kept.
+    """
+    if not 0 < len(on_wood.moves) <= SET_UP_PLIES or switches not in shelved.fillings():
+        return False
+    fresh = stored.result == "*" and all(len(one.moves) < BEGUN_PLIES for one in stored.variations)
+    arrived = on_wood.orientation.wired(on_wood.board().occupied & ~on_wood.start().occupied)
+    return fresh and not arrived & ~switches

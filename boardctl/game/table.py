@@ -16,6 +16,7 @@ from boardctl.game import commands as do
 from boardctl.game.allowed import plies_to_take_back, refusal
 from boardctl.game.game import Game
 from boardctl.game.move_list import shared_length
+from boardctl.game.next_game import was_only_set_up
 from boardctl.game.placing import PlacingGame
 from boardctl.game.record import GameRecord
 from boardctl.game.remote_game import RemoteGame, plan_joining
@@ -147,7 +148,8 @@ class Table:
                 game.confirm(now, move)
             case do.TakeUp(record):
                 start = take_up(record, game.switches)
-                game.drop_moves_towards(now, record)
+                if was_only_set_up(self.record(), self.stored_record(), record, game.switches or 0):
+                    game.forget_moves(now)
                 self._begin(start)
             case do.PlacePieces():
                 self._begin(replace(self._plan(do.NewGame(practice=True)), placing=True))
