@@ -6,7 +6,7 @@ It is done a slice at a time, so that the loop stays free.
 
 from __future__ import annotations
 
-from collections.abc import Generator, Hashable, Iterator
+from collections.abc import Generator, Hashable, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -54,35 +54,37 @@ class CatchUp:
                 if root.wrong & ~held and spare <= (0 if held else tuning.CATCH_UP_SPARE) and plies <= last:
                     evident = root.wrong != root.missing and spare <= 1 + _captures(root)
                     found = yield from self._lines(root, root.ply.occupied ^ root.wrong | held, plies)
-                    for position, (cost, ply) in found.items():
+                    for cost, ply in found:
                         cost += _hanging(ply) + (tuning.HELD if held else 0)
-                        known = self._found.get((root.side, position))
+                        end = root.side, ply.position
+                        known = self._found.get(end)
                         if ply.ours & held == held and (not known or cost < known.cost):
-                            self._found[root.side, position], self._news = (
-                                CaughtUp(root, ply, cost, evident),
-                                True,
-                            )
+                            self._found[end], self._news = CaughtUp(root, ply, cost, evident), True
                             last = last if held else min(last, plies + 2)
 
-    def _lines(self, root: Hypothesis, goal: chess.Bitboard, plies: int) -> Generator[None, None, _Level]:
+    def _lines(
+        self, root: Hypothesis, goal: chess.Bitboard, plies: int
+    ) -> Generator[None, None, Iterable[tuple[float, Ply]]]:
         seen = ~root.blind
-        level: _Level = {None: (root.cost, root.ply)}
+        level: Iterable[tuple[float, Ply]] = [(root.cost, root.ply)]
         for left in reversed(range(plies)):
-            following: _Level = {}
-            for cost, ply in level.values():
+            # A level can have thousands of positions, so each is kept as a move, without a board of its own.
+            following: dict[bytes, tuple[float, Ply, chess.Move]] = {}
+            for cost, ply in level:
                 yield None
                 for step in _steps(ply, goal, seen, left):
                     if self._constraints.allow(ply, step):
                         yield None
-                        child = ply.then(step, self._now, self._now, Sight.INFERRED)
-                        new, position = cost + _unlikeliness(ply, step), child.position
+                        new, position = cost + _unlikeliness(ply, step), self._after(ply, step).position
                         if position not in following or new < following[position][0]:
-                            following[position] = new, child
-            level = following
+                            following[position] = new, ply, step.move
+            level = (
+                (cost, self._after(ply, Step(ply.board, move))) for cost, ply, move in following.values()
+            )
         return level
 
-
-_Level = dict[Hashable, tuple[float, Ply]]
+    def _after(self, ply: Ply, step: Step) -> Ply:
+        return ply.then(step, self._now, self._now, Sight.INFERRED)
 
 
 def _captures(root: Hypothesis) -> int:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import copy
 import enum
-from collections.abc import Callable, Hashable, Iterator, Sequence
+import struct
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from math import inf
 
@@ -223,16 +224,12 @@ class Ply:
         return self.ours | self.theirs
 
     @property
-    def position(self) -> Hashable:
+    def position(self) -> bytes:
+        """Equal for equal positions. It is packed, since a search keeps thousands."""
         board = self.board
         pieces = board.pawns, board.knights, board.bishops, board.rooks, board.queens
-        return (
-            self.ours,
-            self.theirs,
-            pieces,
-            board.castling_rights,
-            board.has_legal_en_passant() and board.ep_square,
-        )
+        en_passant = board.has_legal_en_passant() and board.ep_square
+        return struct.pack("8QB", self.ours, self.theirs, *pieces, board.castling_rights, en_passant)
 
     def steps(self, origin: int) -> list[Step]:
         """The moves of one piece that draw no objection, but for castling."""
