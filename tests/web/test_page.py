@@ -7,6 +7,7 @@ from urllib.parse import unquote
 import chess
 from playwright.sync_api import expect
 
+from boardctl.feedback.times import time_text
 from boardctl.game.commands import ChangeSetting, Fault, NamePlayers, NewGame, OfferDraw, Remark
 from boardctl.game.record import GameRecord, Partner, Variation
 from boardctl.game.requests import ShutDown
@@ -381,3 +382,17 @@ def test_a_flag_in_doubt_is_answered_either_way_and_the_board_shut_down(serve, v
     phone.confirm("Yes")
     expect(phone.page.get_by_text("then pull the plug")).to_be_visible()
     assert served.requests == [ShutDown()]
+
+
+def test_the_page_rounds_a_clock_as_the_display_does(served, visit):
+    """It has room to spell a time out, so "19.9" is "0:19.9" there, and "90:00" is "1:30:00"."""
+
+    def seconds(text):
+        return sum(float(part) * 60**place for place, part in enumerate(reversed(text.split(":"))))
+
+    left = [0, 99, 100, 9999, 19_999, 20_000, 20_999, 59_999, 60_000, 3_599_999, 3_600_000, 5_999_999]
+    script = "async (left) => left.map((await import('/page/clocks.js')).clockText)"
+    on_page = visit(served).page.evaluate(script, left)
+    assert [(seconds(text), "." in text) for text in on_page] == [
+        (seconds(text), "." in text) for text in map(time_text, left)
+    ]
