@@ -100,7 +100,7 @@ def server_state(record: GameRecord, state: Json) -> ServerState:
     """From a `gameState`. An aborted game has no result."""
     board = record.start()
     for uci in state["moves"].split():
-        board.push(board.parse_uci(_standard_castling(board, uci)))
+        board.push_uci(uci)  # it takes either way of writing a castling, as Lichess may use either
     status, left = state["status"], (int(state["wtime"]), int(state["btime"]))
     found = ServerState(record.key, tuple(board.move_stack), left if record.control else None)
     if status in GOING_ON:
@@ -113,14 +113,6 @@ def server_state(record: GameRecord, state: Json) -> ServerState:
         ending = laws.automatic_ending(board)
         reason = ending.reason if ending else laws.open_claim(board) or Reason.AGREEMENT
     return replace(found, result=_RESULTS[winner], reason=reason)
-
-
-def _standard_castling(board: chess.Board, uci: str) -> str:
-    """Lichess may write a castling as the king taking its rook in any game."""
-    move = chess.Move.from_uci(uci)
-    if board.chess960 or not board.is_castling(move):
-        return uci
-    return f"{uci[:2]}{'g' if board.is_kingside_castling(move) else 'c'}{uci[3]}"
 
 
 def offered_by(state: Json, what: str) -> chess.Color | None:

@@ -86,15 +86,11 @@ def _lay_out_part(tags: Mapping[str, str], movetext: str) -> str:
     return "\n".join([*lines, "", movetext, "", ""])
 
 
-def one_line(text: str) -> str:
-    return clean_name(text)
-
-
 def players(record: GameRecord) -> tuple[str, str]:
     """White's and Black's names. An unnamed side that a partner plays has the partner's."""
     partner = record.partner
     white, black = (
-        one_line(name) or (partner.name if partner and color in partner.guided else "")
+        clean_name(name) or (partner.name if partner and color in partner.guided else "")
         for name, color in ((record.white, chess.WHITE), (record.black, chess.BLACK))
     )
     return white, black
@@ -126,7 +122,7 @@ def move_number(board: chess.Board, numbered: bool) -> str:
 def comment_words(text: str) -> list[str]:
     """A comment in the pieces between which a line may break. PGN has no escape for a brace."""
     words: list[str] = []
-    for word in _COMMENT_WORD.findall(one_line(text).replace("{", "(").replace("}", ")")):
+    for word in _COMMENT_WORD.findall(clean_name(text).replace("{", "(").replace("}", ")")):
         # At the start of a line, "%" hides the line from a reader and "[" may be taken for a tag.
         if words and word.startswith(("%", "[")) and not word.startswith("[%"):
             words[-1] += " " + word
@@ -157,7 +153,7 @@ def fold(words: Iterable[str]) -> str:
 
 
 def _escaped(value: str) -> str:
-    return one_line(value).replace("\\", "\\\\").replace('"', '\\"')
+    return clean_name(value).replace("\\", "\\\\").replace('"', '\\"')
 
 
 def _tags(record: GameRecord, date: str) -> dict[str, str]:

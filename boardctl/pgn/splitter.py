@@ -14,7 +14,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from boardctl.pgn.export import ROSTER, one_line
+from boardctl.game.names import clean_name
+from boardctl.pgn.export import ROSTER
 from boardctl.pgn.notation import GLYPHS, looks_like_move, plain, result_of, strip_marks
 
 MAX_GAME_CHARACTERS = 500_000
@@ -201,7 +202,7 @@ class Splitter:
         if len(game.tags) >= MAX_TAGS:
             game.spoil(self._number, f"more than the limit of {MAX_TAGS} tags")
         elif self._count(game, len(tag[0])):
-            game.tags[name] = one_line(value)
+            game.tags[name] = clean_name(value)
             game.tag_lines[name] = self._number
         return True
 

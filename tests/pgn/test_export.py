@@ -7,8 +7,9 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from boardctl.game.names import clean_name
 from boardctl.game.record import Partner
-from boardctl.pgn.export import Note, one_line, to_pgn
+from boardctl.pgn.export import Note, to_pgn
 from boardctl.rules.ending import Reason
 from tests.archive.shelf import assert_pgn_extract_accepts, game, mate, random_game, read
 
@@ -87,7 +88,7 @@ def test_other_programs_read_back_every_move_and_clock(chess960):
 def test_names_and_comments_stay_text_for_other_programs(name):
     found = written(mate(white=name), notes={0: Note(f"{name} " * 30)})
     assert (found.headers["Result"], len(list(found.mainline_moves()))) == ("0-1", 4)
-    assert read(to_pgn(mate(white=name)))[0].record.white == one_line(name)
+    assert read(to_pgn(mate(white=name)))[0].record.white == clean_name(name)
 
 
 @settings(max_examples=150, derandomize=True, deadline=None, database=None)
@@ -95,7 +96,7 @@ def test_names_and_comments_stay_text_for_other_programs(name):
 @example('[Event "x"]')
 def test_any_name_or_comment_is_read_back(text):
     (found,) = read(to_pgn(mate(white=text), notes={1: Note(f"{text} " * 9)}))
-    assert (found.record.white, found.record.moves) == (one_line(text), mate().moves)
+    assert (found.record.white, found.record.moves) == (clean_name(text), mate().moves)
 
 
 def test_notes_become_a_glyph_a_folded_comment_and_a_variation():

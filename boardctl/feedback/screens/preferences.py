@@ -18,7 +18,7 @@ from boardctl.game.view import View
 from boardctl.rules.names import side_name
 from boardctl.rules.timecontrol import PRESETS
 
-LONGEST_NAME = 16
+MOST_LETTERS = 16  # of a name that is spelt out on the buttons
 BRIGHTNESSES = (0, 5, 10, 20, 40, 60, 80, 100)
 MINUTES = (1, 2, 3, 4, 5, 7, 10, 15, 20, 25, 30, 45, 60, 90, 120)
 BONUS_SECONDS = (1, 2, 3, 5, 10, 15, 30)
@@ -128,10 +128,6 @@ def _seconds(title: str, control: str, scene: Scene) -> Listing:
     )
 
 
-def _name(view: View, color: chess.Color) -> str:
-    return view.record.white if color == chess.WHITE else view.record.black
-
-
 def _naming(view: View, color: chess.Color, name: str) -> NamePlayers:
     return (
         NamePlayers(name, view.record.black) if color == chess.WHITE else NamePlayers(view.record.white, name)
@@ -141,7 +137,7 @@ def _naming(view: View, color: chess.Color, name: str) -> NamePlayers:
 def players(scene: Scene) -> Listing:
     view = scene.view
     choices = [
-        Choice(side_name(color), opens=partial(_names, color), value=_name(view, color) or "no name")
+        Choice(side_name(color), opens=partial(_names, color), value=view.record.name_of(color) or "no name")
         for color in (chess.WHITE, chess.BLACK)
         if color not in view.record.guided
     ]
@@ -154,7 +150,9 @@ def players(scene: Scene) -> Listing:
 
 def _names(color: chess.Color, scene: Scene) -> Listing:
     view = scene.view
-    known = [_ticked(name, _naming(view, color, name), name == _name(view, color)) for name in view.players]
+    known = [
+        _ticked(name, _naming(view, color, name), name == view.record.name_of(color)) for name in view.players
+    ]
     others = [
         Choice("New name", opens=partial(_spell, color, "")),
         Choice("No name", _naming(view, color, ""), then=Then.BACK),
@@ -166,7 +164,7 @@ def _spell(color: chess.Color, name: str, scene: Scene) -> Listing:
     """Each letter opens the next list, so going back rubs one out."""
     starts_word = not name or name.endswith(" ")
     choices = [Choice("Done", _naming(scene.view, color, name.strip()))] if name else []
-    if len(name) < LONGEST_NAME:
+    if len(name) < MOST_LETTERS:
         letters = string.ascii_uppercase if starts_word else string.ascii_lowercase + " "
         choices += [
             Choice(letter.strip() or "Space", opens=partial(_spell, color, name + letter))
