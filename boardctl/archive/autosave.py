@@ -30,7 +30,7 @@ RETRY_S = 2.0
 CLOCK_CHECK_S = 20.0  # while a game waits for its date
 _SETTLE_S = 0.3  # start-up has the processor first; then the files are compared with the database
 _BREATHER_S = 0.02  # between the steps of a recovery
-NOTICE_S = 60.0  # how long the players are told of a recovery
+SUMMARY_S = 60.0  # how long the players are told of a recovery
 _RESCUE_GAP_S = 600.0  # a failing card would otherwise fill up with damaged files
 _REMEMBERED_GAMES = 8
 _EXPECTED = (OSError, sqlite3.Error, database.DamagedError, database.TooNewError, UserError)
@@ -149,8 +149,8 @@ class Autosave:
                 asked = self._asked
             with self._disk:
                 self._failure = self._attempt()
-            recent = time.monotonic() - self._recovery.noticed_at < NOTICE_S
-            self._tell(self._failure or self._recovery.notice * recent)
+            recent = time.monotonic() - self._recovery.summary_at < SUMMARY_S
+            self._tell(self._failure or self._recovery.summary * recent)
             with self._changed:
                 self._answered = asked
                 self._changed.notify_all()

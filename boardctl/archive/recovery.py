@@ -17,7 +17,7 @@ from boardctl.archive import database, game_files, queries, rescue
 from boardctl.basics import UserError
 
 STEP_S = 0.02  # of CPU time: about the longest that a move waits behind this work
-_NOTICE_LETTERS = 60  # the log has it whole
+_SUMMARY_LETTERS = 60  # for the display; the log has it whole
 _UNREADABLE = "unreadable"
 
 _log = logging.getLogger(__name__)
@@ -30,8 +30,8 @@ class Recovery:
         self._data_dir = data_dir
         self.busy = False
         self.rescuing = False
-        self.notice = ""  # short enough for the display
-        self.noticed_at = 0.0  # by the monotonic clock
+        self.summary = ""  # autosave reports it for a while, as it does any trouble with the disk
+        self.summary_at = 0.0  # by the monotonic clock
         self._compared = False
         self._rescues: list[Path] = []
         self._recovered: set[int] = set()
@@ -108,10 +108,8 @@ class Recovery:
         self.busy = self.rescuing = False
 
     def _announce(self, text: str) -> None:
-        self.notice, self.noticed_at = (
-            textwrap.shorten(text, _NOTICE_LETTERS, placeholder="…"),
-            time.monotonic(),
-        )
+        self.summary = textwrap.shorten(text, _SUMMARY_LETTERS, placeholder="…")
+        self.summary_at = time.monotonic()
 
 
 def name_games(runs: list[tuple[int, int]]) -> str:

@@ -47,6 +47,8 @@ class PlacePieces(Command):
 
 @dataclass(frozen=True, slots=True)
 class NextKind(Command):
+    """After `PlacePieces`: go on to the next kind of piece, or back to the one before."""
+
     back: bool = False
 
 
@@ -177,7 +179,7 @@ class ServerState(Command):
     running: bool = False
     result: str = "*"
     reason: Reason | None = None
-    refused: bool = False  # it would not take the move that was sent
+    refused: bool = False  # the server would not take the move that was sent
 
 
 @dataclass(frozen=True, slots=True)
@@ -208,7 +210,7 @@ class Remark(Command):
     warning: bool = False
     help: bool = False  # the game is noted as helped
     kind: RemarkKind = RemarkKind.COMMENT
-    body: str = ""  # if `text` begins by naming its kind: the rest, to stand under a title
+    body: str = ""  # `text` without a lead such as "Hint:", for a screen whose title says that
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,10 +18,10 @@ LONGEST_NAME = 60  # characters; a PGN tag's line then stays under 80 columns
 class Partner:
     """Someone outside the game who calls the moves of some sides. People make them on the wood."""
 
-    kind: str  # "engine", "lesson" or "replay"; only the coach gives it meaning
+    kind: str  # one of those in partners.py
     name: str  # as shown, and as the player's name in PGN
     guided: frozenset[chess.Color] = frozenset()
-    detail: str = ""  # the level, the lesson, or the stored game
+    detail: str = ""  # such as the level or the lesson; partners.py gives it for each kind
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,12 +62,13 @@ class GameRecord:
     turned: bool = False
     broken: chess.Bitboard = 0  # switches, as wired, that this game is played around
     filed: bool = False  # the players have moved on, so it is never resumed
-    mirrored: bool = False
+    mirrored: bool = False  # with `turned` and `sideways`, the orientation
     sideways: bool = False
     illegal: tuple[int, ...] = ()  # which of `moves`, counted from 0, were illegal and stood
     inferred: tuple[int, ...] = ()  # which were made while the switches were not read
     variations: tuple[Variation, ...] = ()  # lines that stood on the wood, and were undone
-    rivals: tuple[Variation, ...] = ()  # other answers to an open question, or moves that are objected to
+    # Lines that may yet replace `moves`: an open question's other answers, or an illegal move.
+    rivals: tuple[Variation, ...] = ()
     link: str = ""  # the game's address, if a server keeps it
     ratings: tuple[int, int] | None = None  # White's and Black's on that server; 0 for none
 

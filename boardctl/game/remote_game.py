@@ -37,9 +37,9 @@ def plan_joining(
         parse_control(record.control)
     turned = (chess.WHITE in record.guided) != (settings.white_side == "far")
     wish = NewGame(record.fen, record.chess960, record.moves, record.partner)
-    seated = replace(settings, white_side="far" if turned else "near")
+    facing = replace(settings, white_side="far" if turned else "near")
     known = None if last.mirrored else standing
-    start = plan(record.key, wish, seated, turned=last.turned, sideways=last.sideways, standing=known)
+    start = plan(record.key, wish, facing, turned=last.turned, sideways=last.sideways, standing=known)
     return replace(start, record=replace(record, turned=turned, sideways=last.sideways, broken=last.broken))
 
 

@@ -64,7 +64,7 @@ class Seats:
     def rematch(self) -> NewGame:
         return NewGame(partner=self._last.partner if self._last else None)
 
-    def seated(self, start: Start, *, rematch: bool) -> Start:
+    def with_players(self, start: Start, *, rematch: bool) -> Start:
         """The new game, with the people of the last one if it is plain who sits where."""
         last, new = self._last, start.record
         if not last or start.practice or not _is_between_seats(new):

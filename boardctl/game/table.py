@@ -70,7 +70,7 @@ class Table:
         self._game = _game_for(start)(now, start, settings, None, ignored)
         self._seats = Seats(now, start)
         self._keys = keys
-        self._notices: list[TableEvent] = []
+        self._events: list[TableEvent] = []
         self._shown = self._game.moves.line
         self._view: View | None = None
 
@@ -105,8 +105,9 @@ class Table:
         return self._game.stored_record(self.now)
 
     def take_notices(self) -> list[TableEvent]:
-        notices, self._notices = self._notices, []
-        return notices
+        """What has happened since the last call. These are not the notices that players are shown."""
+        events, self._events = self._events, []
+        return events
 
     def advance(self, now: Millis) -> None:
         while (wake := self.wake) is not None and wake <= now:
@@ -218,7 +219,7 @@ class Table:
     def _start_next(self, wish: do.NewGame | None) -> None:
         """With no wish, the pieces have been set up again."""
         self._seats.leave(self.now, self.stored_record(), practice=self.start.practice)
-        start = self._seats.seated(self._plan(wish or self._seats.rematch()), rematch=not wish)
+        start = self._seats.with_players(self._plan(wish or self._seats.rematch()), rematch=not wish)
         self._begin(replace(start, catch_up=not wish))
 
     def _begin(self, start: Start) -> None:
@@ -228,7 +229,7 @@ class Table:
         self._seats.begin(self.now, start)
         self._game = _game_for(start)(self.now, start, game.settings, game.switches, self.ignored)
         self._shown = start.record.moves
-        self._notices.append(GameChange(self.now, game.last_record(self.now)))
+        self._events.append(GameChange(self.now, game.last_record(self.now)))
 
     def _clear_seats(self) -> None:
         self._seats.name(self.now, self._game, "", "")
@@ -246,12 +247,12 @@ class Table:
             return
         self._view = None
         if report.mistake and not before.mistake:
-            self._notices.append(Alert(self.now))
+            self._events.append(Alert(self.now))
         line = self._game.arbiter.moves.line
         if line != self._shown:
             # After a takeback, the move before it is shown as the last one again.
             first = max(0, min(shared_length(line, self._shown), len(line) - 1))
-            self._notices += [Shown(self.now, ply, move) for ply, move in enumerate(line[first:], first + 1)]
+            self._events += [Shown(self.now, ply, move) for ply, move in enumerate(line[first:], first + 1)]
             self._shown = line
         if self._game.put_away:
             self._start_next(None)
