@@ -123,7 +123,7 @@ def name_capture(search: Search, attempt: chess.Move, now: Millis) -> None:
     number, lines = search.shown.ply.number + 1, [one for one in search.hypotheses if not one.wrong]
     named = [one for one in lines if one.ply.number == number and one.ply.move == attempt]
     legal = [one.cost for one in lines if one.ply.accepted]
-    if named and legal and (cost := min(legal) - tuning.CLOSE - tuning.TURNED) < named[0].cost:
+    if named and legal and (cost := min(legal) - tuning.NAMED_LEAD) < named[0].cost:
         others = [one for one in search.hypotheses if one is not named[0]]
         search.restart([named[0].costing(cost), *others], search.shown, now)
 

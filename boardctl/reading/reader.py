@@ -9,6 +9,7 @@ import chess
 
 from boardctl.basics import Millis
 from boardctl.reading import corrections, tuning
+from boardctl.reading.assessment import Assessment
 from boardctl.reading.candidate import Constraints
 from boardctl.reading.gap import Gap
 from boardctl.reading.hypothesis import Hypothesis
@@ -16,7 +17,6 @@ from boardctl.reading.mix_ups import differing
 from boardctl.reading.ply import Ply, Sight, Step
 from boardctl.reading.report import Expectation, Report, TimedMove
 from boardctl.reading.reporter import Reporter
-from boardctl.reading.review import Review
 from boardctl.reading.search import Search
 from boardctl.reading.setup import Setup
 from boardctl.reading.shown_history import ShownHistory
@@ -71,8 +71,8 @@ class Reader:
         for one in objected:
             stale |= one.side.wired(differing(ply.board, one.ply.board) & ply.occupied)
         self._setup = Setup(wanted, rival_plies, stale & switches & ~(ignored | broken))
-        self._review = Review(self._search, self._machine, self._stillness, now)
-        self._reporter = Reporter(self._search, self._review, tuple(history))
+        self._assessment = Assessment(self._search, self._machine, self._stillness, now)
+        self._reporter = Reporter(self._search, self._assessment, tuple(history))
         self._gap: Gap | None = None
         self._last_change: chess.Bitboard = 0
         self._report: Report | None = None
@@ -93,7 +93,7 @@ class Reader:
 
     @property
     def wake(self) -> Millis | None:
-        due = min(self._review.due, self._debouncer.wake, self._gap.wake if self._gap else inf)
+        due = min(self._assessment.due, self._debouncer.wake, self._gap.wake if self._gap else inf)
         return None if due == inf or self._expected.blind else due
 
     @property
@@ -118,11 +118,11 @@ class Reader:
         self._stillness.restart(now)
         if few or self.state.arranging or self.state is ReaderState.SIGNALLED:
             if few and changed and lasted > tuning.BRIEF_MS:
-                self._review.doubts.left_unwatched()
+                self._assessment.doubts.left_unwatched()
             self._debouncer.scan(now, switches)
             self._update(now)
             return
-        before = [search.shown, *(one for one in self._review.rivals if one.ply.accepted)]
+        before = [search.shown, *(one for one in self._assessment.rivals if one.ply.accepted)]
         before += corrections.played_on(corrections.standing_illegal(search))
         if (last := search.shown.ply).parent and now - lasted - last.landed < tuning.RELEASED_MS:
             before.append(search.shown.at(last.parent).costing(search.shown.cost + tuning.TAKEBACK))
@@ -130,8 +130,8 @@ class Reader:
         for side in self._sides.values():
             side.forget(switches)
         search.idle(now, changed)
-        self._setup = Setup([search.shown], [one.ply for one in self._review.rivals if one.ply.accepted])
-        self._review.mistake = self._review.question = None
+        self._setup = Setup([search.shown], [one.ply for one in self._assessment.rivals if one.ply.accepted])
+        self._assessment.mistake = self._assessment.question = None
         self._machine.fire(Trigger.MOVED_UNSEEN, now)
         self._open_gap(before, now)
         self._update(now)
@@ -142,7 +142,7 @@ class Reader:
         elif self._gap and self._gap.wake <= now:
             if not self._catch_up(self._gap, now):
                 return
-        elif self._review.due > now:
+        elif self._assessment.due > now:
             return
         elif self._stillness.next_pause <= now:
             self._stillness.pauses += 1
@@ -171,15 +171,15 @@ class Reader:
 
     def answer(self, now: Millis, move: chess.Move) -> None:
         """The players chose this candidate of the open question, or say that it was just made unseen."""
-        search, asked = self._search, self._review.question
+        search, asked = self._search, self._assessment.question
         number = asked.ply if asked and move in asked.candidates else search.shown.ply.number + 1
         corrections.answer(search, number, move, now)
-        self._review.question = None
+        self._assessment.question = None
         self._update(now)
 
     def let_stand(self, now: Millis) -> None:
         corrections.let_stand(self._search, now)
-        self._review.mistake = None
+        self._assessment.mistake = None
         self._update(now)
 
     def may_turn(self) -> bool:
@@ -195,7 +195,7 @@ class Reader:
         """White sits on the other side."""
         search = self._search
         search.begin(corrections.from_other_side(search.shown, self._sides), now)
-        self._review.history = ShownHistory(search.shown.ply, search.shown.side, now)
+        self._assessment.history = ShownHistory(search.shown.ply, search.shown.side, now)
         self._stillness.restart(now)
         self._update(now)
 
@@ -208,7 +208,7 @@ class Reader:
 
     def leave_out_clearing(self, now: Millis) -> None:
         if not self.state.arranging:
-            self._review.leave_out_clearing(now)
+            self._assessment.leave_out_clearing(now)
             self._report = None
 
     def _take(self, edges: list[Edge]) -> None:
@@ -219,7 +219,7 @@ class Reader:
                 side.note(edge)
             changed |= (not edge.faint) << edge.square
         if changed:
-            self._review.note_edge(at, changed)
+            self._assessment.note_edge(at, changed)
             if self._gap:
                 self._gap.edges += 1
         if self.state.arranging:
@@ -230,8 +230,8 @@ class Reader:
         if not search.constraints.takebacks:
             corrections.forbid_takeback(search)
         search.advance(at, changed)
-        if self._review.question and changed and changed == self._last_change:
-            corrections.answer_by_touch(search, self._review.question, changed, at)
+        if self._assessment.question and changed and changed == self._last_change:
+            corrections.answer_by_touch(search, self._assessment.question, changed, at)
         self._last_change = changed or self._last_change
 
     def _pause(self, now: Millis) -> None:
@@ -244,27 +244,27 @@ class Reader:
         if self.state.searching:
             if self._search.shown.missing.bit_count() > tuning.MOST_IN_HAND:
                 self._search.shown.side.note_falls()
-            if self._review.mistake and long:
-                self._review.history.halted(now)
+            if self._assessment.mistake and long:
+                self._assessment.history.halted(now)
             self._search.advance(now, still=True)
         elif self.state.arranging:
             self._consider_trial(now)
         elif long:
-            self._review.resume_if_near(now)
+            self._assessment.resume_if_near(now)
         if not self.state.arranging:
-            self._review.look_back(now)
+            self._assessment.look_back(now)
 
     def _open_gap(self, before: list[Hypothesis], now: Millis) -> None:
         cheapest = min(one.cost for one in before)
         self._gap = Gap([one.costing(one.cost - cheapest) for one in before], self._sides, now)
-        self._review.doubts.unwatched(self._setup.nearest)
+        self._assessment.doubts.unwatched(self._setup.nearest)
 
     def _catch_up(self, gap: Gap, now: Millis) -> bool:
         """Work on the moves that were made during the gap. Whether that has changed anything."""
         search, found = self._search, gap.run(self._search.constraints, now)
         if not found:
             return gap.fits_new_game or gap.wake == inf
-        self._review.doubts.caught_up(found)
+        self._assessment.doubts.caught_up(found)
         found = found[: tuning.CATCH_UP_LINES]
         cost = search.hypotheses[0].cost - found[0].cost
         lines = [Hypothesis(one.ply, one.root.side, cost + one.cost, one.root.broken) for one in found]
@@ -291,23 +291,23 @@ class Reader:
 
     def _update(self, now: Millis) -> None:
         """Decide what the players are shown, and when to look again."""
-        self._review.due, self._report = inf, None
+        self._assessment.due, self._report = inf, None
         if self.state.arranging:
-            self._review_setup(now)
+            self._assess_setup(now)
         if not self.state.arranging:
-            self._review.run(now)
+            self._assessment.run(now)
 
-    def _review_setup(self, now: Millis) -> None:
+    def _assess_setup(self, now: Millis) -> None:
         if self._setup.stands:
             self._setup.start_search(self._search, now)
             self._gap = None
             self._machine.fire(Trigger.ARRANGED, now)
             return
-        self._review.wake_at(self._stillness.next_pause, now)
+        self._assessment.wake_at(self._stillness.next_pause, now)
         if self.state is ReaderState.ON_TRIAL:
             best = self._search.hypotheses[0]
             ends = self._setup.trial_ends(best, self._stillness.since)
-            self._review.wake_at(ends, now)
+            self._assessment.wake_at(ends, now)
             if ends <= now:
                 self._search.show(best)
                 self._machine.fire(Trigger.ARRANGED, now)

@@ -5,23 +5,23 @@ from __future__ import annotations
 from math import inf
 
 from boardctl.reading import corrections, show_policy
+from boardctl.reading.assessment import Assessment
 from boardctl.reading.gap import Gap
 from boardctl.reading.report import Expectation, Report, TimedMove
-from boardctl.reading.review import Review
 from boardctl.reading.search import Search
 from boardctl.reading.setup import Setup
 from boardctl.reading.states import ReaderState
 
 
 class Reporter:
-    def __init__(self, search: Search, review: Review, history: tuple[TimedMove, ...]) -> None:
+    def __init__(self, search: Search, assessment: Assessment, history: tuple[TimedMove, ...]) -> None:
         """`history` holds the moves of the line that is shown."""
-        self._search, self._review = search, review
+        self._search, self._assessment = search, assessment
         self._moves, self._moves_of = history, search.shown.ply
         self._start = search.shown.ply.start
 
     def report(self, state: ReaderState, expected: Expectation, setup: Setup, gap: Gap | None) -> Report:
-        review = self._review
+        assessment = self._assessment
         arranging, final = state.arranging, expected.final
         shown = setup.nearest if arranging else self._search.shown
         ply, side = shown.ply, shown.side
@@ -30,15 +30,15 @@ class Reporter:
         playing = state is ReaderState.FOLLOWING
         wrong, moved_on = shown.wrong, final not in (None, ply.occupied)
         if final and moved_on:
-            wrong = final ^ side.closed if review.clearing else 0
+            wrong = final ^ side.closed if assessment.clearing else 0
         lifted, capture_since = show_policy.piece_in_hand(shown) if playing and not moved_on else (None, None)
         # A switch is named once no other hypothesis is left that would clear it.
-        broken = 0 if playing and review.rivals and shown.suspicious() else shown.broken
-        best, asked = self._search.hypotheses[0], review.rivals if review.question else []
+        broken = 0 if playing and assessment.rivals and shown.suspicious() else shown.broken
+        best, asked = self._search.hypotheses[0], assessment.rivals if assessment.question else []
         rivals = setup.rivals if arranging else [one.ply for one in asked if one.ply.accepted]
-        if review.mistake and not (arranging or final):
+        if assessment.mistake and not (arranging or final):
             rivals = [*rivals, *corrections.objected_line(self._search)]
-        fits = review.signal is not None or not (shown.wrong or review.rivals)
+        fits = assessment.signal is not None or not (shown.wrong or assessment.rivals)
         return Report(
             moves=self._moves,
             **side.orientation._asdict(),
@@ -47,18 +47,18 @@ class Reporter:
             arranging=arranging,
             lifted=lifted,
             unfinished=bool(shown.unfinished_squares) and not moved_on,
-            mistake=corrections.with_remedies(review.mistake, self._search)
-            if review.mistake and not final
+            mistake=corrections.with_remedies(assessment.mistake, self._search)
+            if assessment.mistake and not final
             else None,
-            question=None if moved_on else review.question,
+            question=None if moved_on else assessment.question,
             capture_since=capture_since,
-            taken_back_at=review.taken_back_at,
-            signal=review.signal,
-            clearing=review.clearing,
-            strayed=bool(shown.wrong or (review.history.may_be_clearing and not arranging)),
+            taken_back_at=assessment.taken_back_at,
+            signal=assessment.signal,
+            clearing=assessment.clearing,
+            strayed=bool(shown.wrong or (assessment.history.may_be_clearing and not arranging)),
             fen="" if ply.start is self._start or ply.start == self._start else ply.start.fen(),
-            doubtful=0 if final else review.doubts.squares & (side.closed | shown.broken) & ply.occupied,
-            doubts_raised=review.doubts.raised,
+            doubtful=0 if final else assessment.doubts.squares & (side.closed | shown.broken) & ply.occupied,
+            doubts_raised=assessment.doubts.raised,
             half_made=bool(ply.step and shown.unfinished_squares & ply.step.squares),
             played_on=playing and best.ply.number + 1 == best.ply.stands_at,
             rivals=tuple(tuple(one.move for one in rival.since(0)) for rival in rivals),

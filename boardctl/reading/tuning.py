@@ -64,6 +64,7 @@ WIDTH: Final = 48  # hypotheses kept at most
 MOST_WORK: Final = 260  # extensions tried for one edge at most, which bounds the time that it takes
 MOST_GUESSING: Final = 150  # after this many, only moves that were seen and takebacks are tried
 CLOSE: Final = 3.0  # hypotheses nearer than this make a question
+NAMED_LEAD: Final = CLOSE + 0.1  # of an illegal capture that the players were told of, over any legal line
 SHOWN_LAG: Final = 6.0  # the hypothesis shown falls no further behind, so that there is always a way back
 
 # Catching up with moves that were made while the switches were not read.

@@ -17,7 +17,7 @@ from boardctl.reading.states import StateMachine, Trigger
 from boardctl.reading.stillness import Stillness
 
 
-class Review:
+class Assessment:
     def __init__(self, search: Search, machine: StateMachine, stillness: Stillness, now: Millis) -> None:
         self._search, self._machine, self._stillness = search, machine, stillness
         self._rewinds = rewind.Rewinds(search.shown)
@@ -81,15 +81,15 @@ class Review:
         else:
             self.wake_at(self._stillness.next_pause, now)
             if signal := gestures.kings_signal(shown, self.history):
-                self._review_signal(signal, now)
+                self._assess_signal(signal, now)
             else:
-                self._review_disagreement(now)
+                self._assess_disagreement(now)
             agrees = signal is not None
         shown, self._fitted = search.shown, not search.shown.wrong
         self.history.shown(shown.ply, shown.side, self.signal, self._stillness.since, agrees=agrees)
         objects = bool(self.mistake or self.clearing)
         self.doubts.follow(shown, self._stillness.paused_for, objects=objects, fits=agrees)
-        self._review_question(now)
+        self._assess_question(now)
 
     def _show_cheapest(self, now: Millis) -> None:
         search = self._search
@@ -114,7 +114,7 @@ class Review:
                 self.taken_back_at = self._stillness.since
                 self._search.forget_promotions(after=new.ply.number)
 
-    def _review_signal(self, signal: gestures.Signal, now: Millis) -> None:
+    def _assess_signal(self, signal: gestures.Signal, now: Millis) -> None:
         counts_at = self._stillness.since + signal.wait
         self.wake_at(counts_at, now)
         if counts_at <= now:
@@ -123,7 +123,7 @@ class Review:
             search.restart([one for one in search.hypotheses if one.ply.number == number], signal.game, now)
             self._machine.fire(Trigger.KINGS_IN_CENTRE, now)
 
-    def _review_disagreement(self, now: Millis) -> None:
+    def _assess_disagreement(self, now: Millis) -> None:
         search, stillness, shown = self._search, self._stillness, self._search.shown
         if self._machine.state.searching and search.hypotheses[0].in_disorder:
             self._machine.fire(Trigger.DISORDER, now)
@@ -146,7 +146,7 @@ class Review:
                 if found.attempt and not shown.extra:
                     corrections.name_capture(search, found.attempt, now)
 
-    def _review_question(self, now: Millis) -> None:
+    def _assess_question(self, now: Millis) -> None:
         search = self._search
         rivals = search.rivals() if len(search.hypotheses) > 1 and self._machine.state.searching else []
         asked = show_policy.question(search.shown, rivals) if rivals else None
