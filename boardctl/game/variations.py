@@ -113,9 +113,9 @@ class Variations:
         return tuple([timed.move for timed in self._undoing.moves])
 
     def _trim(self, now: Millis, undone: _Line) -> None:
-        """Only now is it known where the pieces were going, and so which moves were none."""
+        """Drop the last moves of lines that were just undone, if those only carried pieces back."""
         lately = {line: at for line, at in self._lately.items() if now - at < GOING_BACK_MS}
-        if self._shown != undone[:-1]:  # a move that is taken back by itself was one
+        if self._shown != undone[:-1]:  # a single move that is taken back was really played
             lately[undone] = now
         self._lately = {}
         for line, at in lately.items():

@@ -129,6 +129,6 @@ def kept_pieces(path: Path | None) -> int:
 
 
 def keep_pieces(path: Path, pieces: int) -> None:
-    # One small write over the last, which no signal can tear. Wood does not mind a full disk.
+    # One small write over the last, which no signal can tear. A full disk must not stop a move.
     with contextlib.suppress(OSError), open(os.open(path, os.O_WRONLY | os.O_CREAT, 0o644), "wb", 0) as file:
         file.truncate(file.write(b"%016x\n" % pieces))

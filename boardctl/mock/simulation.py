@@ -44,7 +44,7 @@ class SimulatedHardware(BaseHardware):
         scanner_ports: Callable[[SimulatedTime], ScannerPorts],
     ) -> None:
         self.pressed = False
-        """The board's word that a button has news."""
+        """Set by the mock board when a button goes down, so that `wait` reads the buttons."""
         self._clock, self.started_at = clock, clock.time
         self._interrupted = False
         self._wire = SimulatedTime(clock.time)
@@ -61,7 +61,7 @@ class SimulatedHardware(BaseHardware):
         heapq.heappush(self._agenda, (ms, next(self._serials), action))
 
     def stir(self, fault: bool = False) -> None:
-        """The board's word that something has changed, so that the next scan is not left out."""
+        """Called by the mock board after any change, so that the next scan is not left out."""
         self._stirred = True
         if fault:
             self._watchful_until = self._clock.time + WATCHFUL_MS
