@@ -16,8 +16,8 @@ from boardctl.rules.material import balance
 from boardctl.rules.names import side_name
 
 HINT = Effort(seconds=2.0, nodes=60_000)
-CHECK = Effort(seconds=1.0, nodes=50_000)  # each of the searches behind a warning
-SECOND_LOOK = Effort(seconds=1.5, nodes=300_000)
+CHECK = Effort(seconds=1.0, nodes=50_000)  # enough to rule a warning out
+SECOND_LOOK = Effort(seconds=1.5, nodes=300_000)  # before one is given
 # Scores flatten once a side is well behind, where a whole queen may cost only two pawns more.
 WORSE_CP = 175  # than the best move, after the best reply
 DOUBT_CP = 100  # this near to that, a short search is too noisy to decide
@@ -51,16 +51,16 @@ def piece_lost(engine: UciEngine, board: chess.Board, move: chess.Move) -> Cauti
         return None  # a sacrifice
     if board.is_capture(move) and reply.score < -DECIDED_CP:
         return None
-    again = engine.best(later, CHECK)  # of every reply
-    # A mate may have been coming whatever was played.
-    if abs(best.score + again.score - WORSE_CP) < DOUBT_CP or (_mates(again) and best.score < -WORSE_CP):
-        best, again = engine.best(board, SECOND_LOOK), engine.best(later, SECOND_LOOK)
-    if best.moves[0] == move or best.score + again.score < WORSE_CP:
-        return None
+    again = engine.best(later, SECOND_LOOK)  # of every reply
     # One line can miss how the piece is won back. Where a pawn is won for it, one more makes it a trade.
     kept = tactics.kept_lead if board.is_capture(move) else tactics.settled_lead
     before = balance(board, board.turn)
     if not all(_mates(line) or kept(later, line.moves, board.turn) <= before - 2 for line in (reply, again)):
+        return None
+    # A mate may have been coming whatever was played.
+    if abs(best.score + again.score - WORSE_CP) < DOUBT_CP or (_mates(again) and best.score < -WORSE_CP):
+        best = engine.best(board, SECOND_LOOK)
+    if best.moves[0] == move or best.score + again.score < WORSE_CP:
         return None
     return _bad_move(f"{board.san(move)} loses {words.piece_on(later, capture.to_square)}", capture)
 

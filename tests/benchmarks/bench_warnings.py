@@ -24,7 +24,7 @@ from boardctl.game.record import GameRecord
 GAMES = 50
 BORNE_OUT, WARNED = 0.95, 0.90  # the targets
 UNHURRIED_S = 600  # so that a busy machine searches as far as an idle one
-JUDGE_NODES = 500_000  # 10 times a warning's search, and 4 times a review's
+JUDGE_NODES = 500_000  # more than any search behind a warning or a review
 WORSE_CP = 150
 LINE_PLIES = 8
 WORTH = {"p": 1, "n": 3, "b": 3, "r": 5, "q": 9, "k": 0}
