@@ -54,6 +54,13 @@ def _unchanged(then: View, now: View) -> bool:
     return then is now or _situation(then) == _situation(now)
 
 
+def _waits_for_engine(view: View) -> bool:
+    kind = view.record.partner and view.record.partner.kind
+    if kind == partners.ENGINE or partners.number_of(view.record, partners.LESSON) in view.drills:
+        return view.awaiting_partner or view.draw_offer is not None
+    return kind in (partners.RETRY, partners.PUZZLE)
+
+
 @dataclass(frozen=True, slots=True)
 class _Job:
     work: Callable[[JobContext], object]
@@ -204,10 +211,12 @@ class Coach(Companion):
         settled = not view.reading.unfinished and (view.in_play or view.phase is Phase.OVER)
         if not settled or not partners.belongs_to_coach(view.record):
             return
+        if view.remark and view.remark.text == NO_HELP and not view.help_barred:
+            context.say(Remark(view.record.moves, ""))  # or it would hide the cue
         if partner is None:
             advice.watch(context)
-        elif view.help_barred and partner.kind in (partners.RETRY, partners.PUZZLE):
-            context.say_once(NO_HELP)
+        elif view.help_barred and _waits_for_engine(view):
+            context.say(Remark(view.record.moves, NO_HELP))
         elif view.draw_offer is not None:
             opponent.answer_offer(context)
         else:

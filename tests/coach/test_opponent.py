@@ -11,9 +11,11 @@ import pytest
 from boardctl.archive.store import Store
 from boardctl.basics import Button, UserError
 from boardctl.coach.levels import LEVELS, choose_move
+from boardctl.game.allowed_online import NO_HELP
 from boardctl.game.commands import Cue, Fault, NamePlayers, NewGame, OfferDraw, Request, Resign
+from boardctl.game.online import ListedGame, Online
 from boardctl.game.record import Partner
-from boardctl.game.view import Phase
+from boardctl.game.view import OnlineNews, Phase
 from boardctl.rules.ending import Reason
 from tests.coach.company import BRISK, eventually, line_of, with_engine
 
@@ -384,3 +386,14 @@ def test_a_warnings_lights_end_when_the_computers_move_is_lit(open_rig):
     # Any reply but the capture that was warned of.
     rig.send(Cue(rig.view.record.moves, chess.Move.from_uci("e8d8")))
     assert glowing(rig) == {chess.E8, chess.D8}
+
+
+def test_a_seated_computer_waits_while_a_game_is_on_at_a_server(open_rig):
+    rig = open_rig()
+    rig.send(NewGame(partner=BLACK_ENGINE))
+    rig.app.tell(OnlineNews(Online(games=(ListedGame("a", "Stranger", "10+0", True),))))
+    rig.move("e4")
+    assert (rig.said, rig.view.cue) == (NO_HELP, None)
+    rig.app.tell(OnlineNews(Online()))
+    rig.listen()
+    assert rig.view.cue and not rig.said
