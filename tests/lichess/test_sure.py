@@ -295,3 +295,11 @@ def test_a_move_that_is_said_before_it_is_made_is_lit(san):
     assert table.view.cue.uci() == table.sent and table.moves == "e4 d5"
     table.has(f"e4 d5 {san}").play(san)
     assert table.last_move == san and table.view.reading.in_step and not table.view.record.broken
+
+
+def test_a_fault_does_not_hide_that_the_move_has_yet_to_arrive():
+    table = Joined().after("e4 e5")
+    table.send(do.Fault("Lichess", "No answer"))
+    table.play("Nf3")
+    table.wait(10_000)
+    assert "Sending" in table.words and "No answer" in table.words

@@ -80,6 +80,7 @@ def _ready(scene: Scene) -> Screen:
         rated = view.household.rating(view.record.white) and view.household.rating(view.record.black)
         known = text == _REMINDERS and (rated or view.household.evening)
         text = "\n".join(lines if known else [text, clipped(words.pairing(view.record), WIDTH)])
+    text = online.game_elsewhere(view) or text
     if view.faults:
         text += "\n" + clipped("! " + words.fault(view.faults[0]), WIDTH)
     elif view.address and width(words.host(view.address)) <= WIDTH:
@@ -132,7 +133,8 @@ def _setup(scene: Scene) -> Screen:
         card = way_back.lead_back(view, "Put back") if wrong <= FEW_SQUARES else way_back.spilt(view)
         return way_back.with_diagram(card, _way_on(scene))
     steps = words.way_back(view, 2) if wrong <= 2 or not scene.lit else _by_the_lights(view)
-    return Screen(Card(title, "\n".join([_REMINDERS, *steps])), keys)
+    reminders = f"{online.GAME_IS_ON}\n{online.own_side(view)}" if view.record.link else _REMINDERS
+    return Screen(Card(title, "\n".join([reminders, *steps])), keys)
 
 
 def _by_the_lights(view: View) -> list[str]:

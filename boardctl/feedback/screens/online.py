@@ -21,6 +21,7 @@ from boardctl.game.online import AskServer, Doubt, GameAction, ListedGame, StopW
 from boardctl.game.view import View
 from boardctl.rules.names import side_name
 
+GAME_IS_ON = f"Your {SERVER} game is on."
 _DOUBTS = {
     Doubt.UNSEEN: "The board noticed only part of this move.",
     Doubt.DISORDER: "Other pieces moved too.",
@@ -29,15 +30,27 @@ _DOUBTS = {
 }
 
 
-def beginning(scene: Scene) -> Screen:
+def own_side(view: View) -> str:
     """The switches cannot tell the colours apart, so this says which way round the pieces must stand."""
+    own = chess.WHITE not in view.record.guided
+    return f"{side_name(own)} on the {'near' if own != view.reading.turned else 'far'} side."
+
+
+def game_elsewhere(view: View) -> str:
+    """Setting the pieces up leaves a game, but neither ends it nor stops its clock."""
+    status = view.online
+    if status.trouble or not any(game.timed and not game.unplayable for game in status.games):
+        return ""
+    return f"{GAME_IS_ON}\nTo play it here or resign,\nchoose Menu, {SERVER}."
+
+
+def beginning(scene: Scene) -> Screen:
     view, record = scene.view, scene.view.record
     own = chess.WHITE not in record.guided
     opponent, rating = record.black if own else record.white, record.ratings[own] if record.ratings else 0
-    where = "near" if own != view.reading.turned else "far"
     lines = [
         clipped(f"v {opponent} {rating or ''}".strip(), WIDTH),
-        f"{side_name(own)} on the {where} side.",
+        own_side(view),
         f"{words.cue_in_short(view)} for {side_name(view.board.turn)}."
         if view.cue
         else "Wait for the lit move."
@@ -71,8 +84,6 @@ def news(scene: Scene) -> tuple[str, dict[Button, Choice]] | None:
         return "A piece is in the hand" if vanished else "Not sent yet", send_keys(view)
     if view.faults:
         return "! " + words.fault(view.faults[0]), {}
-    if view.sent:
-        return "Sending…", {}
     if offers.gone:
         return "The opponent has left", {}
     if view.claim:

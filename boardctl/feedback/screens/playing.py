@@ -55,7 +55,8 @@ def corner(view: View, now: Millis, cue_shown: bool) -> str:
     """What no other screen may hide."""
     if view.cue and not cue_shown:
         return words.cue_in_short(view)
-    if view.clock and view.phase is Phase.PLAYING:
+    # A server's clock runs on while the pieces are led to a position.
+    if view.clock and (view.phase is Phase.PLAYING or view.clock.running is not None):
         return " | ".join(time_text(view.clock.left(color, now)) for color in (chess.WHITE, chess.BLACK))
     return ""
 
@@ -83,6 +84,8 @@ def _status(view: View) -> str:
         return "Paused"
     if view.unsent:
         return "Your move"
+    if view.sent:
+        return "Sending…"
     if view.reading.half_made:
         return "Not done yet"
     if view.board.is_check():

@@ -12,6 +12,7 @@ from boardctl.feedback.screens.menu import MENU, SWAP
 from boardctl.feedback.screens.position import DIAGRAM
 from boardctl.feedback.topics import Scene
 from boardctl.game import commands, queries
+from boardctl.game.allowed_online import holds_the_board
 from boardctl.game.start import is_usual
 from boardctl.game.view import View
 from boardctl.rules.names import side_name
@@ -63,7 +64,8 @@ def lead_back(view: View, title: str, why: str = "") -> Card:
 
 
 def spilt(view: View) -> Card:
-    return Card("Put back", "\n".join([*words.way_back(view, CARD_LINES - 1), "Or set up a new game."]))
+    other_way = "Or resign in the menu." if holds_the_board(view) else "Or set up a new game."
+    return Card("Put back", "\n".join([*words.way_back(view, CARD_LINES - 1), other_way]))
 
 
 def long_lift(scene: Scene) -> Screen:
