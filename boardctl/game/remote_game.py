@@ -159,9 +159,10 @@ class RemoteGame(Game):
         if not state or self.arbiter.ending:
             return
         if state.result != "*":
-            # A mate is shown once it has been made on the wood.
+            # A mate is shown once it has been made on the wood, if the pieces have reached the game.
             by_a_move = state.reason in (Reason.CHECKMATE, Reason.STALEMATE)
-            if not (by_a_move and wood == state.moves[:-1]):
+            if self._by_kind or not (by_a_move and wood == state.moves[:-1]):
+                self._to_empty, self._by_kind = 0, False  # nobody need set up a game that is over
                 self._variations.retract()  # a move that was never sent is no variation
                 self.arbiter.put(now, state.moves, Ending(state.result, state.reason or Reason.RULING))
                 super().follow(now)

@@ -142,6 +142,40 @@ def test_a_correspondence_game_is_taken_up_on_request_and_is_stored_as_one(conne
     assert face.view.record.key == f"lichess-{game.id}"
 
 
+@pytest.mark.parametrize("lifted", ["", "-b8", "-b8 -g1 -e2 -e7 -f2 -g2"])
+@pytest.mark.parametrize("mate", [False, True])
+def test_a_game_that_ends_before_it_is_set_up_frees_the_board(face, server, lifted, mate):
+    game = server.start_game(moves="f3 e5 g4")
+    face.until(lambda view: view.online.games)
+    face.choose(*LOBBY, "Rival")
+    face.joined()
+    face.touch(lifted)
+    assert face.view.by_kind and face.layout.corner.count(":") == 2  # both clocks
+    server.move(game, "Qh4") if mate else server.end(game, "outoftime", chess.BLACK)
+    face.until(lambda view: not view.by_kind)  # until then it is not saved
+    face.arrange()
+    assert face.view.phase is Phase.READY and not face.view.record.link
+    assert (list(face.filed[-1].moves), face.filed[-1].result) == (game.moves, "0-1")
+
+
+def test_a_board_that_is_cleared_in_mid_game_says_that_the_game_is_on(face, server):
+    game = face.join()
+    face.exchange("e4 e5 Nf3 Nc6")
+    face.arrange(chess.BB_EMPTY)
+    assert "resign" in face.words and "new game" not in face.words
+    face.arrange()
+    assert not face.view.record.link and "Your Lichess game is on" in face.words
+    server.end(game, "outoftime", chess.BLACK)
+    face.until(lambda view: not view.online.games)
+    assert "Lichess" not in face.words
+
+
+def test_the_side_is_named_while_the_pieces_are_changed_over(face):
+    face.join(chess.BLACK)
+    face.arrange(chess.BB_EMPTY)
+    assert "Black on the near side" in face.words
+
+
 def test_chess960(face, server):
     fen = "rk5r/pppppppp/8/8/8/8/PPPPPPPP/RK5R w KQkq - 0 1"
     game = face.join(fen=fen, variant="chess960")
