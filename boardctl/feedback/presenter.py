@@ -135,7 +135,7 @@ class Presenter:
             layout = Layout(
                 Resting(playing.resting_text(view), step), upside_down=view.settings.display_turned
             )
-            wake = self._stirred + (step + 1) * REST_STEP_MS if self._outputs.display else None
+            wake = _next_beat(self._stirred, REST_STEP_MS, now) if self._outputs.display else None
             return Output(frame, layout, situation, tune, wake)
 
         wakes = [self._stirred + REST_AFTER_MS, *self._expiries()]
