@@ -254,7 +254,7 @@ def _at_the_board(view: View, now: Millis, ply: Hashable) -> Iterator[ActiveTopi
     for notice in notices(view):
         yield ActiveTopic(Topic.NOTICE, notice)
     if view.phase is Phase.READY:
-        yield ActiveTopic(Topic.READY)
+        yield ActiveTopic(Topic.READY, view.record.link)  # an online game begins with no piece touched
         return
     if view.board.is_check():
         yield ActiveTopic(Topic.CHECK, ply)

@@ -6,6 +6,7 @@ import chess
 import pytest
 
 from boardctl.basics import UserError
+from boardctl.feedback.presenter import REST_AFTER_MS
 from boardctl.game import commands as do
 from boardctl.game import requests as ask
 from boardctl.game.allowed import refusal
@@ -115,6 +116,13 @@ def test_black_against_its_computer_faces_the_player(face, server):
     face.play("e4")
     face.exchange("c5")
     assert face.game.board.peek().uci() == "c7c5"
+
+
+def test_a_game_wakes_a_resting_board(face):
+    face.wait(2 * REST_AFTER_MS)
+    face.tunes.clear()
+    face.join()
+    assert "You play White" in face.words and face.tunes
 
 
 def test_a_game_does_not_take_a_board_that_is_in_use(face, server):
