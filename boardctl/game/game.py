@@ -389,6 +389,8 @@ class Game:
         return Phase.PLAYING if self.moves else Phase.READY
 
     def _why_illegal(self, board: chess.Board, attempt: chess.Move) -> str:
+        if attempt == self._cue():  # it was made while another piece was astray, so it was not read
+            return "This move must be redone"
         if board.turn in self._guided and board.color_at(attempt.from_square) == board.turn:
             return "That is not the lit move" if self._cue() else "Wait for the lit move"
         return why_illegal(board, attempt)

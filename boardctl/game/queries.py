@@ -99,7 +99,7 @@ def misplayed_cue(view: View) -> chess.Square | None:
     if cue and reading.missing == chess.BB_SQUARES[cue.from_square] and reading.extra.bit_count() == 1:
         # A capture or a castling takes more than sliding the piece over, so it starts again from its square.
         plain = not view.board.is_capture(cue) and not view.board.is_castling(cue)
-        return cue.to_square if plain else None
+        return cue.to_square if plain and reading.extra != chess.BB_SQUARES[cue.to_square] else None
     return None
 
 

@@ -303,3 +303,27 @@ def test_a_fault_does_not_hide_that_the_move_has_yet_to_arrive():
     table.play("Nf3")
     table.wait(10_000)
     assert "Sending" in table.words and "No answer" in table.words
+
+
+def test_a_lit_move_that_was_made_after_the_reply_has_a_way_on():
+    table = Joined().after("e4").has("e4 e5")
+    for touches in "-g1 +f3", "-e7 +e5", "-f3 +g1":
+        table.touch(touches, gap=500)
+        table.wait(3000)
+    assert "redone" in table.words and "pawn on e7" in table.words and table.lights["blue"] == "e7"
+    table.touch("-e5 +e7")
+    table.play("e5 Nf3")
+    table.wait(10_000)
+    assert table.sent == "g1f3"
+
+
+def test_lifting_another_piece_does_not_offer_to_skip_the_lit_move():
+    table = Joined().after("e4").has("e4 e5")
+    table.touch("-g1")
+    assert "Made" not in table.keys.values()
+
+
+def test_the_menu_does_not_offer_to_rename_the_servers_players():
+    table = Joined().after("e4 e5")
+    table.choose("Menu")
+    assert "Players" not in table.rows

@@ -57,7 +57,8 @@ def actions(scene: Scene) -> Listing:
 def _more(scene: Scene) -> Listing:
     view = scene.view
     choices = [] if view.phase is Phase.OVER else [Choice("Swap sides", commands.TurnBoard())]
-    choices.append(Choice(LABELS["players"], opens=players, name="players"))
+    if not view.record.link:  # the server names them
+        choices.append(Choice(LABELS["players"], opens=players, name="players"))
     choices += fair_game.row(scene)
     choices.append(Choice("Settings", opens=settings, name="settings"))
     if view.address:

@@ -64,8 +64,9 @@ def beginning(scene: Scene) -> Screen:
 def send_keys(view: View) -> dict[Button, Choice]:
     """For a move that has been made, as far as the player knows, and is not yet taken as made."""
     if view.cue and view.record.link:
-        # Not before a piece has moved: a late press of Send, on the same button, would skip the lit move.
-        begun = view.reading.missing or view.reading.extra
+        # Not before it is begun: a late press of Send, on the same button, would skip the lit move.
+        ends = chess.BB_SQUARES[view.cue.from_square] | chess.BB_SQUARES[view.cue.to_square]
+        begun = (view.reading.missing | view.reading.extra) & ends
         return {Button.UP: Choice("Made", ConfirmMove(view.cue))} if begun else {}
     if not (unsent := view.unsent):
         return {}
