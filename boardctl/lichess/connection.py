@@ -12,7 +12,7 @@ from typing import Any
 
 from boardctl.basics import UserError
 from boardctl.companion import Send
-from boardctl.game import online
+from boardctl.game import online, partners
 from boardctl.game.commands import Fault, JoinGame, NewGame
 from boardctl.game.online import GameAction, ListedGame, Offers, Online
 from boardctl.game.start import is_usual
@@ -208,7 +208,10 @@ class Connection:
 
     def _stands_ready(self) -> bool:
         view = self._view
-        return bool(view and view.phase is Phase.READY and is_usual(view.record) and not view.record.partner)
+        if not view or view.phase is not Phase.READY or not is_usual(view.record):
+            return False
+        # The computer stays seated after a game, whether or not anyone wants another.
+        return not view.record.partner or view.record.partner.kind == partners.ENGINE
 
     def _take_up_if_ready(self) -> None:
         if self._new and self._stands_ready():

@@ -8,10 +8,12 @@ import pytest
 from boardctl.basics import UserError
 from boardctl.feedback.presenter import REST_AFTER_MS
 from boardctl.game import commands as do
+from boardctl.game import partners
 from boardctl.game import requests as ask
 from boardctl.game.allowed import refusal
 from boardctl.game.allowed_online import NO_HELP
 from boardctl.game.online import ChallengeComputer, GameTerms, SeekGame, SendChallenge, TakeUpGame
+from boardctl.game.record import Partner
 from boardctl.game.view import Phase
 from boardctl.rules.ending import Reason
 from tests.lichess.players import play_games
@@ -123,6 +125,19 @@ def test_a_game_wakes_a_resting_board(face):
     face.tunes.clear()
     face.join()
     assert "You play White" in face.words and face.tunes
+
+
+@pytest.mark.parametrize("kind", [partners.ENGINE, partners.REPLAY])
+def test_of_all_partners_only_a_waiting_computer_gives_way_to_a_game(face, server, kind):
+    face.send(do.NewGame(partner=Partner(kind, "Other", frozenset({chess.BLACK}), "1")))
+    assert face.view.phase is Phase.READY
+    face.companion.show(face.view)
+    server.start_game()
+    if kind == partners.ENGINE:
+        face.joined()
+    else:
+        face.until(lambda view: view.online.games)
+        assert not server.count("game/stream")
 
 
 def test_a_game_does_not_take_a_board_that_is_in_use(face, server):
