@@ -78,6 +78,7 @@ class Presenter:
         self._reply: ActiveTopic | None = None
         self._tune: Tune | None = None
         self._pieces: object = None
+        self._link = ""  # of the online game on the board
         self._stirred = self._pressed = 0.0
 
     def refuse(self, text: str, now: Millis) -> None:
@@ -166,7 +167,8 @@ class Presenter:
             if pieces != self._pieces and self._menu and self._menu[-1].opener is position.diagram:
                 self._pressed = now  # it is being followed
             self._pieces, self._stirred = pieces, now
-        interrupted = any(active.topic in INTERRUPTING for active in news)
+        joined, self._link = view.record.link not in ("", self._link), view.record.link
+        interrupted = joined or any(active.topic in INTERRUPTING for active in news)
         if interrupted or now >= self._pressed + MENU_CLOSES_MS or not self._outputs.display:
             self._menu.clear()
         if interrupted and self._reply in known:

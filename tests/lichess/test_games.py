@@ -120,6 +120,20 @@ def test_black_against_its_computer_faces_the_player(face, server):
     assert face.game.board.peek().uci() == "c7c5"
 
 
+def test_a_game_closes_the_menu(face):
+    face.choose(*LOBBY)
+    face.join()
+    assert "You play White" in face.words
+    face.choose("Menu")
+    face.wait(1000)
+    assert "Abort" in face.rows
+
+
+def test_a_game_that_needs_setting_up_says_why(face):
+    face.join(fen="4k3/8/8/8/8/8/4P3/4K3 w - - 0 1", variant="fromPosition")
+    assert face.view.phase is Phase.EMPTYING and "Your Lichess game is on" in face.words
+
+
 def test_a_game_wakes_a_resting_board(face):
     face.wait(2 * REST_AFTER_MS)
     face.tunes.clear()

@@ -101,6 +101,8 @@ def _emptying(scene: Scene) -> Screen:
     left = scene.view.reading.extra
     text = "Take the lit pieces off." if scene.lit else f"Take off {words.squares(left, 12)}"
     text += "\nThe board will then ask for each kind in turn."
+    if scene.view.record.on_server:
+        text = f"{online.GAME_IS_ON}\n{text}"
     return Screen(Card(f"Clear · {left.bit_count()} to go", text), {Button.OK: MENU} | _way_on(scene))
 
 

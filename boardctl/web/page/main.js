@@ -24,6 +24,11 @@ const main = document.getElementById("screen");
 let visit = null;
 let shownFor = null; // whether the screen was made for a simulated board
 let failed = false;
+let link = ""; // of the online game on the board
+
+function closeDialogs() {
+  for (const box of document.querySelectorAll("dialog")) box.close();
+}
 
 async function open() {
   if (!live.state) return;
@@ -34,7 +39,7 @@ async function open() {
   [shownFor, failed] = [live.hello.mock, false];
   const [pattern, make, tab] = SCREENS.find(([each]) => each.test(location.hash));
   for (const link of document.querySelectorAll("nav a")) link.setAttribute("aria-current", link.hash === tab && "page");
-  for (const box of document.querySelectorAll("dialog")) box.close();
+  closeDialogs();
 
   function show(screen) {
     if (signal.aborted) return;
@@ -55,6 +60,10 @@ follow((topic) => {
   document.body.classList.toggle("is-live", !live.stale && Boolean(live.state));
   document.getElementById("stale").hidden = !live.stale;
   if (live.stale || live.state) setText(document.getElementById("link"), live.stale ? "Not connected" : "Live");
+  if (topic === "state" && link !== live.state.link) {
+    link = live.state.link;
+    if (link) closeDialogs(); // the first move has only seconds
+  }
   if (topic === "state" && (shownFor !== live.hello.mock || (failed && wasStale))) open();
 });
 addEventListener("hashchange", open);
