@@ -317,6 +317,13 @@ def test_nothing_takes_the_board_from_a_game_with_a_clock(face, server):
     assert {refusal(face.view, each, face.now) for each in rivals} == {"Finish the Lichess game first"}
 
 
+@pytest.mark.parametrize("clock", [(900, 10), None])
+def test_shutting_down_warns_of_a_clock_that_runs_on(face, clock):
+    face.join(clock=clock)
+    face.choose("Menu", "Shut down")
+    assert ("clock runs on" in face.words) == bool(clock)
+
+
 def test_aborting_frees_the_board(face):
     game = face.join()
     face.choose("Menu", "Abort", "Yes")

@@ -65,7 +65,11 @@ def _more(scene: Scene) -> Listing:
         choices.append(Choice("Phone", opens=_phone))
     if problems := words.problems(scene):
         choices.append(Choice("Problems", opens=_problems, value=str(len(problems))))
-    choices.append(confirmed(scene, "Shut down", "The game is saved first.", requests.ShutDown()))
+    runs_on = view.online.playing or (view.record.on_server and view.clock)
+    warning = (
+        "Your Lichess clock runs on, so you may lose on time." if runs_on else "The game is saved first."
+    )
+    choices.append(confirmed(scene, "Shut down", warning, requests.ShutDown()))
     return Listing("More", choices)
 
 
