@@ -60,6 +60,8 @@ def speakable(text: str) -> str:
 def _texts(situation: Situation, now: Millis) -> Iterator[str]:
     found, aside = situation.on_display(now)
     message = in_words(found, aside)
+    if isinstance(found, Screen) and not situation.outputs.buttons:
+        found = Screen(found.body)
     if isinstance(found, Listing):
         yield found.title
         for row in found.choices[situation.cursor : situation.cursor + 1]:

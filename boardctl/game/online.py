@@ -127,7 +127,7 @@ class Doubt(enum.Enum):
 
     VANISHED = enum.auto()  # a piece has left, and no switch saw it land
     UNSEEN = enum.auto()  # the switches saw only a part of the move
-    DISORDER = enum.auto()  # other pieces were moved too
+    DISORDER = enum.auto()  # other pieces were moved too, or a mistake came first
     SIGNAL = enum.auto()  # a king in the centre may be giving the result
     PROMOTION = enum.auto()
     REFUSED = enum.auto()  # by the server

@@ -7,6 +7,7 @@ import pytest
 
 from boardctl.basics import UserError
 from boardctl.feedback.presenter import REST_AFTER_MS
+from boardctl.feedback.spoken import phrases
 from boardctl.game import commands as do
 from boardctl.game import partners
 from boardctl.game import requests as ask
@@ -253,6 +254,25 @@ def test_a_mate_is_lit_before_it_is_announced_and_is_stored_at_once(face):
     assert (face.view.phase, stored.result, len(stored.moves)) == (Phase.PLAYING, "0-1", 4)
     face.play("Qh4")
     assert "Checkmate" in face.words
+
+
+def test_a_corrected_mistake_is_asked_about_and_blames_no_other_piece(face):
+    face.join()
+    for touches in "-g1 +g3", "-g3 +f3":
+        face.touch(touches)
+        face.wait(4000)
+    assert "Send this move?" in face.words and "Other pieces" not in face.words
+
+
+def test_with_no_buttons_a_move_that_waits_points_to_the_phone(connect):
+    face = connect(without="buttons")
+    face.join(fen="4k3/P7/8/8/8/8/8/4K3 w - - 0 1", variant="fromPosition")
+    face.set_up()
+    face.touch("-a7 +a8")
+    face.wait(4000)
+    assert "on the phone" in face.words
+    assert not any("Press" in phrase for phrase in phrases(face.output.situation, face.now))
+    assert "Queen" in [choice.label for choice in face.output.situation.message(face.now).choices]
 
 
 def test_draws(face, server):

@@ -22,9 +22,10 @@ from boardctl.game.view import View
 from boardctl.rules.names import side_name
 
 GAME_IS_ON = f"Your {SERVER} game is on."
+_NOT_SENT = "Not sent yet"
 _DOUBTS = {
     Doubt.UNSEEN: "The board noticed only part of this move.",
-    Doubt.DISORDER: "Other pieces moved too.",
+    Doubt.DISORDER: "The pieces were out of place for a moment.",
     Doubt.SIGNAL: "It could be the sign for a result, so it needs a yes.",
     Doubt.REFUSED: "Lichess refused it. Send it again, or put it back.",
 }
@@ -82,7 +83,7 @@ def news(scene: Scene) -> tuple[str, dict[Button, Choice]] | None:
         return None
     if view.unsent:
         vanished = view.unsent.doubt is Doubt.VANISHED
-        return "A piece is in the hand" if vanished else "Not sent yet", send_keys(view)
+        return "A piece is in the hand" if vanished else _NOT_SENT, send_keys(view)
     if view.faults:
         return "! " + words.fault(view.faults[0]), {}
     if offers.gone:
@@ -96,6 +97,8 @@ def _send(scene: Scene) -> Screen | None:
     view, unsent = scene.view, scene.view.unsent
     if not unsent or not unsent.doubt:
         return None
+    if not scene.outputs.buttons and unsent.doubt is not Doubt.VANISHED:
+        return Screen(Card(_NOT_SENT, "Answer on the phone to send this move.", view.sans[-1]))
     if unsent.doubt is Doubt.PROMOTION:
         return menu.promotion(scene)
     keys = send_keys(view) | {Button.OK: MENU}
