@@ -369,6 +369,9 @@ _WITHOUT_DISPLAY: dict[Topic, Callable[[Scene], Pattern | None]] = {
     Topic.FAULT: _trouble,
     Topic.PROMOTION: _promotion,
     Topic.LOW_TIME: _low_time,
+    Topic.OFFER: lambda scene: (
+        _draw(scene) if scene.view.online.offers.draw in scene.view.record.guided else None
+    ),
     Topic.DRAW: _draw,
     Topic.PAUSED: lambda scene: (Light(chess.BB_CENTER, WHITE),),
     Topic.READY: _ready,

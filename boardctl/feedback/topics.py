@@ -237,7 +237,10 @@ def _at_the_board(view: View, now: Millis, ply: Hashable) -> Iterator[ActiveTopi
     if view.cue:
         yield ActiveTopic(Topic.CUE, (ply, view.cue))
     offers = view.online.offers
-    if view.record.link and (offers.may_claim or {offers.draw, offers.takeback} & view.record.guided):
+    on_offer = offers.may_claim or {offers.draw, offers.takeback} & view.record.guided
+    # Send and Accept share a button, so an offer waits while a move is on its way.
+    on_its_way = view.sent or (unsent and unsent.doubt is not Doubt.VANISHED)
+    if view.record.link and on_offer and not on_its_way:
         yield ActiveTopic(Topic.OFFER, offers)
     if reading.lifted is not None:
         if view.fallen_king is None:

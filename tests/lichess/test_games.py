@@ -291,6 +291,28 @@ def test_draws(face, server):
     assert over(face) == ("1/2-1/2", Reason.AGREEMENT)
 
 
+def test_an_offer_does_not_take_the_send_button(face, server):
+    game = face.join()
+    face.exchange("e4 d5")
+    face.play("exd5")
+    face.wait(500)
+    server.offer(game, "draw")
+    face.until(lambda view: view.online.offers.draw is not None)
+    face.choose("Send")
+    assert "Accept" not in face.keys.values()
+    face.delivered()
+    assert (len(game.moves), game.status) == (3, "started")
+
+
+def test_with_no_display_a_draw_offer_lights_the_kings(connect, server):
+    face = connect(without="display")
+    game = face.join()
+    face.exchange("e4 e5")
+    server.offer(game, "draw")
+    face.until(lambda view: view.online.offers.draw is not None)
+    assert face.lights == {"amber": "e1 e8"}
+
+
 def test_a_repetition_is_claimed(face):
     face.join()
     face.exchange("Nf3 Nf6 Nc3 Nc6 Nb1 Nb8 Nc3 Nc6 Nb1 Nb8")
