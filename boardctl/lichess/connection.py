@@ -83,6 +83,8 @@ class Connection:
 
     def request(self, request: online.OnlineRequest) -> None:
         match request:
+            case online.AskServer() if self._revoked:
+                self._say(self._status.trouble)
             case online.SeekGame() | online.SendChallenge():
                 self._stop_waiting()
                 self._waiting = self._spawn(self._wait_for_opponent(request))

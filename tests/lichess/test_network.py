@@ -10,7 +10,7 @@ import pytest
 
 from boardctl.archive.store import Store
 from boardctl.game import commands as do
-from boardctl.game.online import Doubt, GameTerms, SeekGame
+from boardctl.game.online import AskServer, Doubt, GameAction, GameTerms, SeekGame
 from boardctl.game.replay import replay
 from boardctl.game.trace import parse_trace
 from boardctl.game.view import Phase
@@ -135,6 +135,9 @@ def test_a_revoked_token_stops_all_requests_until_the_account_is_linked_again(fa
     face.hears("Link the account again")
     face.until(lambda view: view.faults and not server.streaming)
     assert "Link the account again" in face.words and server.count("/move/") == 1
+    face.companion.request(AskServer(GameAction.RESIGN))
+    face.until(lambda view: "Link the account again" in view.online.news[1])
+    assert not server.count("/resign")
     forget_account(tmp_path)
     face.hears("This game needs Lichess")
     server.tokens[TOKEN] = "board:play"
