@@ -332,6 +332,12 @@ def _draw(scene: Scene) -> Pattern | None:
     return None if scene.view.board.is_check() else (Light(scene.view.board.kings, AMBER),)
 
 
+def _offer(scene: Scene) -> Pattern | None:
+    view = scene.view
+    draw = view.online.offers.draw in view.record.guided
+    return _draw(scene) if draw and view.reading.lifted is None else None
+
+
 def _ready(scene: Scene) -> Pattern:
     """The corners that must be light squares, which shows a board that lies the wrong way round."""
     return (Light(chess.BB_H1 | chess.BB_A8, WHITE, blinking=True),) if scene.age < READY_GLOW_MS else ()
@@ -369,9 +375,7 @@ _WITHOUT_DISPLAY: dict[Topic, Callable[[Scene], Pattern | None]] = {
     Topic.FAULT: _trouble,
     Topic.PROMOTION: _promotion,
     Topic.LOW_TIME: _low_time,
-    Topic.OFFER: lambda scene: (
-        _draw(scene) if scene.view.online.offers.draw in scene.view.record.guided else None
-    ),
+    Topic.OFFER: _offer,
     Topic.DRAW: _draw,
     Topic.PAUSED: lambda scene: (Light(chess.BB_CENTER, WHITE),),
     Topic.READY: _ready,

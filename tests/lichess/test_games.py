@@ -311,6 +311,8 @@ def test_with_no_display_a_draw_offer_lights_the_kings(connect, server):
     server.offer(game, "draw")
     face.until(lambda view: view.online.offers.draw is not None)
     assert face.lights == {"amber": "e1 e8"}
+    face.touch("-d2")
+    assert face.lights["blue"] == "d3 d4"
 
 
 def test_a_repetition_is_claimed(face):
