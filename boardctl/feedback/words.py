@@ -18,6 +18,7 @@ NAMED_SQUARES = 4  # on one line; the rest are named as these are put right
 
 SCAN = "Scan, or open"
 LEFT_UNFINISHED = "This game is kept, unfinished."
+CLOCK_RUNS_ON = "Your Lichess clock runs on, so you may lose on time."
 # For choices that the page's forms have too.
 LABELS = {
     "new_game": "New game",
@@ -44,6 +45,11 @@ _REASONS = {
     Reason.LEFT: "A player left the game",
     Reason.RULING: "Ruled by Lichess",
 }
+
+
+def leaving(view: View) -> str:
+    """What comes of putting the game on the board away."""
+    return CLOCK_RUNS_ON if view.record.on_server and view.clock else LEFT_UNFINISHED
 
 
 def sentence(text: str) -> str:

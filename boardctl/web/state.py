@@ -40,7 +40,7 @@ def state_json(view: View, situation: Situation, now: Millis) -> Json:
         "actions": [choice_json(choice) for choice in situation.actions(now)],
         "allowed": allowed_now(view, now),
         "problems": words.problems(situation.scene(now)),
-        "leaving": words.LEFT_UNFINISHED if view.unfinished_game else "",
+        "leaving": words.leaving(view) if view.unfinished_game else "",
         "phase": view.phase.value,
         "fen": board.fen(),
         "turn": chess.COLOR_NAMES[board.turn],

@@ -17,6 +17,7 @@ from boardctl.game.online import ChallengeComputer, GameTerms, SeekGame, SendCha
 from boardctl.game.record import Partner
 from boardctl.game.view import Phase
 from boardctl.rules.ending import Reason
+from boardctl.web.state import state_json
 from tests.lichess.players import play_games
 from tests.lichess.tables import QUICK
 
@@ -362,8 +363,11 @@ def test_nothing_takes_the_board_from_a_game_with_a_clock(face, server):
 
 
 @pytest.mark.parametrize("clock", [(900, 10), None])
-def test_shutting_down_warns_of_a_clock_that_runs_on(face, clock):
+def test_leaving_or_shutting_down_warns_of_a_clock_that_runs_on(face, clock):
     face.join(clock=clock)
+    face.exchange("e4")
+    leaving = state_json(face.view, face.output.situation, face.now)["leaving"]
+    assert ("clock runs on" in leaving) == bool(clock)
     face.choose("Menu", "Shut down")
     assert ("clock runs on" in face.words) == bool(clock)
 

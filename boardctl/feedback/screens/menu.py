@@ -66,9 +66,7 @@ def _more(scene: Scene) -> Listing:
     if problems := words.problems(scene):
         choices.append(Choice("Problems", opens=_problems, value=str(len(problems))))
     runs_on = view.online.playing or (view.record.on_server and view.clock)
-    warning = (
-        "Your Lichess clock runs on, so you may lose on time." if runs_on else "The game is saved first."
-    )
+    warning = words.CLOCK_RUNS_ON if runs_on else "The game is saved first."
     choices.append(confirmed(scene, "Shut down", warning, requests.ShutDown()))
     return Listing("More", choices)
 
@@ -241,7 +239,7 @@ def _adjust_side(color: chess.Color, scene: Scene) -> Listing:
 
 
 def new_game(view: View, label: str = LABELS["new_game"]) -> Choice:
-    asking = Confirmation(Card(f"{label}?", words.LEFT_UNFINISHED), Choice("Yes", opens=_new_games))
+    asking = Confirmation(Card(f"{label}?", words.leaving(view)), Choice("Yes", opens=_new_games))
     return Choice(label, opens=asking if view.unfinished_game else _new_games, name="new-game")
 
 
