@@ -19,7 +19,8 @@ HINT = Effort(seconds=2.0, nodes=60_000)
 CHECK = Effort(seconds=1.0, nodes=50_000)  # enough to rule a warning out
 SECOND_LOOK = Effort(seconds=1.5, nodes=300_000)  # before one is given
 # Scores flatten once a side is well behind, where a whole queen may cost only two pawns more.
-WORSE_CP = 175  # than the best move, after the best reply
+WORSE_CP = 150  # than the best move, after the best reply
+CAPTURE_WORSE_CP = 250  # a capture is more often a trade or a sacrifice that is meant
 DOUBT_CP = 100  # this near to that, a short search is too noisy to decide
 DECIDED_CP = 900  # still this far ahead, a side may trade down at any price
 NAMED_STALEMATES = 3
@@ -57,10 +58,11 @@ def piece_lost(engine: UciEngine, board: chess.Board, move: chess.Move) -> Cauti
     before = balance(board, board.turn)
     if not all(_mates(line) or kept(later, line.moves, board.turn) <= before - 2 for line in (reply, again)):
         return None
+    worse = CAPTURE_WORSE_CP if board.is_capture(move) else WORSE_CP
     # A mate may have been coming whatever was played.
-    if abs(best.score + again.score - WORSE_CP) < DOUBT_CP or (_mates(again) and best.score < -WORSE_CP):
+    if abs(best.score + again.score - worse) < DOUBT_CP or (_mates(again) and best.score < -WORSE_CP):
         best = engine.best(board, SECOND_LOOK)
-    if best.moves[0] == move or best.score + again.score < WORSE_CP:
+    if best.moves[0] == move or best.score + again.score < worse:
         return None
     return _bad_move(f"{board.san(move)} loses {words.piece_on(later, capture.to_square)}", capture)
 
