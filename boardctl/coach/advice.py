@@ -20,7 +20,7 @@ CHECK = Effort(seconds=1.0, nodes=50_000)  # enough to rule a warning out
 SECOND_LOOK = Effort(seconds=1.5, nodes=300_000)  # before one is given
 # Scores flatten once a side is well behind, where a whole queen may cost only two pawns more.
 WORSE_CP = 150  # than the best move, after the best reply
-CAPTURE_WORSE_CP = 250  # a capture is more often a trade or a sacrifice that is meant
+PLAINLY_WORSE_CP = 250  # for a move that may well be a trade or a sacrifice
 DOUBT_CP = 100  # this near to that, a short search is too noisy to decide
 DECIDED_CP = 900  # still this far ahead, a side may trade down at any price
 NAMED_STALEMATES = 3
@@ -47,24 +47,38 @@ def piece_lost(engine: UciEngine, board: chess.Board, move: chess.Move) -> Cauti
         return None
     later = tactics.after(board, move)
     reply = engine.best(later, CHECK, among=giveaways)
-    capture, best = reply.moves[0], engine.best(board, CHECK)
-    if best.moves[0] == move or best.score + reply.score < -DOUBT_CP / 2:
-        return None  # a sacrifice
+    best = engine.best(board, CHECK)
+    if best.moves[0] == move:
+        return None
+    worse = PLAINLY_WORSE_CP if board.is_capture(move) else WORSE_CP
+    if best.score + reply.score < -DOUBT_CP / 2 or not _punishes(reply, board, move):
+        # Taking the piece gains nothing. That is a sacrifice, unless some other reply is the real threat.
+        reply, worse = engine.best(later, CHECK), PLAINLY_WORSE_CP
+        if best.score + reply.score < worse - DOUBT_CP or not _punishes(reply, board, move):
+            return None
     if board.is_capture(move) and reply.score < -DECIDED_CP:
         return None
-    again = engine.best(later, SECOND_LOOK)  # of every reply
-    # One line can miss how the piece is won back. Where a pawn is won for it, one more makes it a trade.
-    kept = tactics.kept_lead if board.is_capture(move) else tactics.settled_lead
-    before = balance(board, board.turn)
-    if not all(_mates(line) or kept(later, line.moves, board.turn) <= before - 2 for line in (reply, again)):
+    again = engine.best(later, SECOND_LOOK)  # one line can miss how the piece is won back
+    if not _punishes(again, board, move):
         return None
-    worse = CAPTURE_WORSE_CP if board.is_capture(move) else WORSE_CP
     # A mate may have been coming whatever was played.
     if abs(best.score + again.score - worse) < DOUBT_CP or (_mates(again) and best.score < -WORSE_CP):
         best = engine.best(board, SECOND_LOOK)
     if best.moves[0] == move or best.score + again.score < worse:
         return None
-    return _bad_move(f"{board.san(move)} loses {words.piece_on(later, capture.to_square)}", capture)
+    answer = reply.moves[0] if reply.moves[0] in giveaways else again.moves[0]
+    if answer in giveaways:
+        return _bad_move(f"{board.san(move)} loses {words.piece_on(later, answer.to_square)}", answer)
+    harm = "leads to checkmate" if _mates(again) else "wins material"
+    return _bad_move(f"{board.san(move)} allows {later.san(answer)}, which {harm}", answer)
+
+
+def _punishes(reply: Analysis, board: chess.Board, move: chess.Move) -> bool:
+    """Whether the line mates, or leaves the mover two pawns poorer than before the move."""
+    # Where a pawn is won for the piece, one more makes it a trade.
+    kept = tactics.kept_lead if board.is_capture(move) else tactics.settled_lead
+    lead = kept(tactics.after(board, move), reply.moves, board.turn)
+    return _mates(reply) or lead <= balance(board, board.turn) - 2
 
 
 def _mates(line: Analysis) -> bool:

@@ -5,11 +5,19 @@ import pytest
 
 from boardctl.basics import UserError
 from boardctl.coach import advice, tactics
+from boardctl.coach.engine import Effort
 from boardctl.game.commands import Cue, RemarkKind, TakeBack
 from boardctl.game.online import ListedGame, Online
 from boardctl.game.record import GameRecord
 from boardctl.game.view import Phase
 from tests.coach.company import BRISK, eventually, with_engine
+
+
+@pytest.fixture(autouse=True)
+def unhurried(monkeypatch):
+    """A busy machine must search as far as an idle one."""
+    for name in "CHECK", "SECOND_LOOK":
+        monkeypatch.setattr(advice, name, Effort(60, getattr(advice, name).nodes))
 
 
 def before(moves):
@@ -37,6 +45,19 @@ def test_a_piece_given_away_is_named_and_a_sound_offer_is_not(engine):
     for sacrifice in "e4 e5 Nf3 Nc6 Bc4 d6 Nc3 Bg4 h3 Bh5 Nxe5", "e4 e5 Nf3 Nc6 Nc3 Nf6 Bc4 Nxe4":
         assert tactics.giveaways(*before(sacrifice))
         assert warning(sacrifice) is None
+
+
+@pytest.mark.parametrize(
+    ("fen", "san", "fault"),
+    [
+        ("7k/1pp2Brp/p4Q2/4p3/4P3/2KP3q/PPP1N3/6b1 b - - 0 25", "b5", "Qd8+, which leads to checkmate"),
+        ("2r2rk1/pb3ppp/1pn1p3/8/3PBB2/4P3/P1RK1PPP/R7 b - - 5 18", "Nb4", "Rxc8, which wins material"),
+    ],
+)
+def test_a_piece_not_worth_taking_does_not_hide_a_worse_reply(engine, fen, san, fault):
+    board = chess.Board(fen)
+    caution = advice.piece_lost(engine, board, board.parse_san(san))
+    assert caution.text == f"{san} allows {fault}. You can take it back."
 
 
 def test_no_blame_for_a_piece_that_was_lost_anyway(engine):
