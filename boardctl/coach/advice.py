@@ -20,8 +20,7 @@ CHECK = Effort(seconds=1.0, nodes=50_000)  # enough to rule a warning out
 SECOND_LOOK = Effort(seconds=1.5, nodes=300_000)  # before one is given
 # Scores flatten once a side is well behind, where a whole queen may cost only two pawns more.
 WORSE_CP = 150  # than the best move, after the best reply
-PLAINLY_WORSE_CP = 250  # for a move that may well be a trade or a sacrifice
-DOUBT_CP = 100  # this near to that, a short search is too noisy to decide
+DOUBT_CP = 100  # this near to a warning's margin, a short search is too noisy to decide
 DECIDED_CP = 900  # still this far ahead, a side may trade down at any price
 NAMED_STALEMATES = 3
 
@@ -50,10 +49,10 @@ def piece_lost(engine: UciEngine, board: chess.Board, move: chess.Move) -> Cauti
     best = engine.best(board, CHECK)
     if best.moves[0] == move:
         return None
-    worse = PLAINLY_WORSE_CP if board.is_capture(move) else WORSE_CP
+    worse = tactics.PIECE_CP if board.is_capture(move) else WORSE_CP  # a capture may well be a trade
     if best.score + reply.score < -DOUBT_CP / 2 or not _punishes(reply, board, move):
         # Taking the piece gains nothing. That is a sacrifice, unless some other reply is the real threat.
-        reply, worse = engine.best(later, CHECK), PLAINLY_WORSE_CP
+        reply, worse = engine.best(later, CHECK), tactics.PIECE_CP
         if best.score + reply.score < worse - DOUBT_CP or not _punishes(reply, board, move):
             return None
     if board.is_capture(move) and reply.score < -DECIDED_CP:
