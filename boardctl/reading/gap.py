@@ -36,8 +36,15 @@ class Gap:
         self._search = self._search or CatchUp(self._roots(), constraints, now)
         found = self._search.run_slice(now)
         self.wake = inf if self._search.done else self._search.wake
-        self.fits_new_game = bool(found and found[0].root.ply is self._opening and found[0].evident)
+        self.fits_new_game = bool(found) and self._is_new_game(found[0])
         return [one for one in found if one.root.ply is not self._opening]
+
+    def _is_new_game(self, line: CaughtUp) -> bool:
+        if line.root.ply is not self._opening or not line.evident:
+            return False
+        # A piece in a hand can make a stray line fit, so that needs the old game to be further off too.
+        old, in_hand = self._before[0].costing(0), line.root.at(line.ply).missing
+        return not in_hand or line.root.wrong.bit_count() < old.wrong.bit_count()
 
     def _roots(self) -> list[Hypothesis]:
         roots = [one.costing(one.cost) for one in self._before]

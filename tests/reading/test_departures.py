@@ -98,6 +98,18 @@ def test_moves_made_in_an_outage_are_marked(table):
     assert table.view.reading.in_step
 
 
+def test_a_game_is_not_given_up_for_a_new_one_that_needs_a_piece_to_be_in_a_hand(table):
+    table.play("a4 Nh6 Ra2 a6 Nh3 f5 f4 c5 c4 Ng8")
+    key = table.view.record.key
+    table.send(Fault("mux", "No answer", blinding=True))
+    carry(table, "a2a1 h7h6 b2b4 c5b4 h3g1 g8f6 c4c5 f6h7")
+    table.send(Fault("mux"))
+    table.table.scan(table.now, table.switches)
+    table.wait(10_000)
+    assert table.view.record.key == key
+    assert table.moves.startswith("a4 Nh6 Ra2 a6 Nh3 f5 f4 c5 c4 Ng8")
+
+
 def test_an_unseen_exchange_stays_in_question_after_its_last_piece_is_taken():
     table = MockTable("3rk3/8/2n5/2p5/3P4/5N2/8/3QK3 b - - 0 1")
     table.play("Ke7 Ke2")

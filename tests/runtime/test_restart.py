@@ -191,6 +191,16 @@ def test_yesterdays_game_is_shelved_when_the_pieces_fit_a_new_one(start, pull_pl
     assert [(len(game.moves), game.result, game.filed) for game in games] == [(8, "*", True), (3, "*", False)]
 
 
+def test_yesterdays_game_is_shelved_though_a_piece_of_the_new_one_is_in_a_hand(start, pull_plug):
+    start().play("e4 e5 Nf3 Nc6 Bb5 a6 Bxc6 dxc6")
+    rig = pull_plug(OPENING ^ chess.BB_D2 ^ chess.BB_D4 ^ chess.BB_G8 ^ chess.BB_F6 ^ chess.BB_C2)
+    rig.wait(5000)
+    rig.touch("+c4")
+    rig.wait(5000)
+    rig.play("e6")
+    assert rig.moves == "d4 Nf6 c4 e6"
+
+
 def test_a_turned_board_resumes_turned(start, pull_plug):
     before = start()
     before.touch("-d7 +d5")
