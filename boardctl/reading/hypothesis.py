@@ -114,12 +114,13 @@ class Hypothesis:
         """Squares that have disagreed since before that many of the last moves."""
         if not self.wrong or self.ply.number < plies:
             return 0
-        recent, squares = self.ply.since(self.ply.number - plies), self.wrong
-        if any(ply.sight is Sight.INFERRED for ply in recent):
-            return 0  # nobody saw the squares then
+        recent = self.ply.since(self.ply.number - plies)
+        squares = self.side.unchanged_since(recent[0].left, self.wrong)
+        if not squares or any(ply.sight is Sight.INFERRED for ply in recent):
+            return 0  # nobody saw the squares during an inferred move
         for ply in recent:
             squares &= ~ply.step.squares if ply.step else chess.BB_ALL
-        return self.side.unchanged_since(recent[0].left, squares)
+        return squares
 
     def suspicious(self) -> bool:
         """Whether it has blamed a switch lately."""

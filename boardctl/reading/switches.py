@@ -108,10 +108,11 @@ class SwitchHistory:
         at, until = self.lifted[square], self.lifted[square] + FALLEN_MS
         if not self._stood >> square & 1 or at < self.dropped[square] < until:
             return False
+        first, last = at - KNOCK_MS, at + KNOCK_MS
         together = [
-            not self.lifted[other] < self.dropped[other] < until
-            for other in chess.scan_reversed(self._stood)
-            if abs(self.lifted[other] - at) < KNOCK_MS
+            not lifted < self.dropped[other] < until
+            for other, lifted in enumerate(self.lifted)
+            if first < lifted < last and self._stood >> other & 1
         ]
         return sum(together) > MOST_IN_HAND
 
