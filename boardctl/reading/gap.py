@@ -42,9 +42,12 @@ class Gap:
     def _is_new_game(self, line: CaughtUp) -> bool:
         if line.root.ply is not self._opening or not line.evident:
             return False
-        # A piece in a hand can make a stray line fit, so that needs the old game to be further off too.
-        old, in_hand = self._before[0].costing(0), line.root.at(line.ply).missing
-        return not in_hand or line.root.wrong.bit_count() < old.wrong.bit_count()
+        if not line.root.at(line.ply).missing:
+            return True
+        # The line fits only if a piece is in a hand, which can be chance. So the switches must also be
+        # nearer to the opening position than to the old game's.
+        old = self._before[0].costing(0)  # a copy, compared with the switches as they are now
+        return line.root.wrong.bit_count() < old.wrong.bit_count()
 
     def _roots(self) -> list[Hypothesis]:
         roots = [one.costing(one.cost) for one in self._before]

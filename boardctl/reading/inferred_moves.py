@@ -31,13 +31,12 @@ def candidates(hypothesis: Hypothesis, now: Millis, room: float) -> Iterator[Can
         if left == -inf:
             left = side.changed_at(replying) if replying else now
         vanished = may_blame and not unlifted and now - left >= tuning.VANISHED_MS
-        # Listing a piece's moves is the dear part, and most often only a capture could be hidden.
-        steps = ply.steps(origin) if blind or vanished else _captures(ply, origin) if capture <= room else []
-        if not steps:
+        # Listing moves is slow. While every switch works, only a capture can go unseen.
+        if not (blind or vanished or (capture <= room and ply.board.attacks_mask(origin) & ply.theirs)):
             continue
         own_cost = tuning.UNSEEN_CAPTURE if unlifted else tuning.KNOCKED * side.fell(origin)
         touched = 0 if unlifted else side.blinked_since(max(left, ply.landed), ply.theirs)
-        for step in steps:
+        for step in ply.steps(origin):
             target = 1 << step.target
             cost = own_cost + (tuning.OTHER_VICTIM * side.handled(touched & ~target) if touched else 0)
             if target & blind:
@@ -57,12 +56,6 @@ def candidates(hypothesis: Hypothesis, now: Millis, room: float) -> Iterator[Can
                 yield Candidate(step, left, left, Sight.UNSEEN, blame, blamed=target)
     if may_blame and hypothesis.extra.bit_count() <= 1 and not hypothesis.in_hand and ply.sight < Sight.BLIND:
         yield from _from_stuck_switches(hypothesis)
-
-
-def _captures(ply: Ply, origin: chess.Square) -> list[Step]:
-    if not ply.board.attacks_mask(origin) & ply.theirs:
-        return []
-    return [step for step in ply.steps(origin) if step.replaces]
 
 
 def _unseen_capture(ply: Ply) -> float:

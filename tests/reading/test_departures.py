@@ -23,6 +23,14 @@ def carry(table, moves, gap=1500):
     table.wait(gap)
 
 
+def outage(table, moves, wait=5000):
+    table.send(Fault("mux", "No answer", blinding=True))
+    carry(table, moves)
+    table.send(Fault("mux"))
+    table.table.scan(table.now, table.switches)
+    table.wait(wait)
+
+
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("departure", DEPARTURES)
 def test_simulated_players_are_followed(departure, seed):
@@ -88,11 +96,7 @@ def test_an_illegal_capture_is_not_taken_for_a_legal_one(table):
 
 def test_moves_made_in_an_outage_are_marked(table):
     table.play("e4 e5")
-    table.send(Fault("mux", "No answer", blinding=True))
-    carry(table, "g1f3 b8c6 f1b5")
-    table.send(Fault("mux"))
-    table.table.scan(table.now, table.switches)
-    table.wait(3000)
+    outage(table, "g1f3 b8c6 f1b5", wait=3000)
     table.play("a6")
     assert (table.moves, table.view.record.inferred) == ("e4 e5 Nf3 Nc6 Bb5 a6", (2, 3, 4))
     assert table.view.reading.in_step
@@ -101,11 +105,7 @@ def test_moves_made_in_an_outage_are_marked(table):
 def test_a_game_is_not_given_up_for_a_new_one_that_needs_a_piece_to_be_in_a_hand(table):
     table.play("a4 Nh6 Ra2 a6 Nh3 f5 f4 c5 c4 Ng8")
     key = table.view.record.key
-    table.send(Fault("mux", "No answer", blinding=True))
-    carry(table, "a2a1 h7h6 b2b4 c5b4 h3g1 g8f6 c4c5 f6h7")
-    table.send(Fault("mux"))
-    table.table.scan(table.now, table.switches)
-    table.wait(10_000)
+    outage(table, "a2a1 h7h6 b2b4 c5b4 h3g1 g8f6 c4c5 f6h7", wait=10_000)
     assert table.view.record.key == key
     assert table.moves.startswith("a4 Nh6 Ra2 a6 Nh3 f5 f4 c5 c4 Ng8")
 

@@ -11,7 +11,7 @@ from boardctl.game.table import Table
 from boardctl.mock.hands import STYLES, perform
 from boardctl.mock.hands_score import invent_game
 from boardctl.mock.table import MockTable
-from tests.reading.test_departures import carry
+from tests.reading.test_departures import carry, outage
 
 
 def in_doubt(table):
@@ -23,14 +23,6 @@ def calm(moves, **settings):
     table.play(moves, think=4000)
     table.wait(4000)
     return table
-
-
-def outage(table, moves):
-    table.send(Fault("mux", "No answer", blinding=True))
-    carry(table, moves)
-    table.send(Fault("mux"))
-    table.table.scan(table.now, table.switches)
-    table.wait(5000)
 
 
 def restart(table):
