@@ -47,6 +47,14 @@ class Question:
 
 
 @dataclass(frozen=True, slots=True)
+class Guess:
+    """A move that is only the likeliest of several, since the switches did not settle it."""
+
+    ply: int  # counted from 1
+    alternatives: tuple[chess.Move, ...]  # the likeliest first; none if the only other reading is no move
+
+
+@dataclass(frozen=True, slots=True)
 class Mistake:
     """A position that is not legal has stood long enough to say so."""
 
@@ -69,6 +77,7 @@ class Report:
     unfinished: bool = False  # the last move still lacks its rook's half, or its en passant victim
     mistake: Mistake | None = None
     question: Question | None = None
+    guesses: tuple[Guess, ...] = ()  # in the order of `moves`
     capture_since: Millis | None = None  # the mover's piece left then, and may have captured unseen
     taken_back_at: Millis | None = None  # the latest takeback by hand; a corrected misreading is none
     signal: str | None = None  # the result that the kings in the centre show

@@ -7,7 +7,7 @@ from math import inf
 from boardctl.reading import corrections, show_policy
 from boardctl.reading.assessment import Assessment
 from boardctl.reading.gap import Gap
-from boardctl.reading.report import Expectation, Report, TimedMove
+from boardctl.reading.report import Expectation, Guess, Report, TimedMove
 from boardctl.reading.search import Search
 from boardctl.reading.setup import Setup
 from boardctl.reading.states import ReaderState
@@ -51,6 +51,11 @@ class Reporter:
             if assessment.mistake and not final
             else None,
             question=None if moved_on else assessment.question,
+            guesses=tuple(
+                Guess(one.ply, tuple(move for move in one.candidates if move != ply.back_to(one.ply).move))
+                for one in filter(None, [assessment.question])
+                if one.ply <= ply.number
+            ),
             capture_since=capture_since,
             taken_back_at=assessment.taken_back_at,
             signal=assessment.signal,
