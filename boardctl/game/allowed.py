@@ -22,7 +22,6 @@ def refusal(view: View, asked: do.Command | ask.ServiceRequest, now: Millis) -> 
     """Why it cannot be done, or nothing. A position or a setting is checked by whatever parses it."""
     if why := allowed_online.refusal(view, asked):
         return why
-    question = view.reading.question
     match asked:
         case do.Proceed() if not view.reading.arranging:
             return "The pieces are set up already"
@@ -36,7 +35,7 @@ def refusal(view: View, asked: do.Command | ask.ServiceRequest, now: Millis) -> 
             return _set_result(view, asked)
         case do.Promote(piece) if not chess.KNIGHT <= piece <= chess.QUEEN:
             return "A pawn becomes a queen, rook, bishop or knight"
-        case do.Answer(move) if not question or move not in question.candidates:
+        case do.Answer(move) if move not in _answers(view):
             return "That is not in question"
         case do.TurnBoard() if not view.may_turn:
             return "The moves so far show which side is White"
@@ -72,6 +71,14 @@ def refusal(view: View, asked: do.Command | ask.ServiceRequest, now: Millis) -> 
 def plies_to_take_back(view: View) -> int:
     """A partner's reply goes with the move that it answered."""
     return 2 if view.record.guided == {not view.board.turn} else 1
+
+
+def _answers(view: View) -> set[chess.Move]:
+    reading = view.reading
+    moves = set(reading.question.candidates if reading.question else ())
+    for guess in reading.guesses:
+        moves |= {reading.moves[guess.ply - 1].move, *guess.alternatives}
+    return moves
 
 
 def _set_result(view: View, asked: ask.SetResult) -> str:

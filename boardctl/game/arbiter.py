@@ -13,7 +13,7 @@ import chess
 
 from boardctl.basics import Millis
 from boardctl.game.draws import Draws
-from boardctl.game.move_list import MoveList, completes
+from boardctl.game.move_list import MoveList, completes, shared_length
 from boardctl.game.record import GameRecord
 from boardctl.game.timekeeper import Timekeeper
 from boardctl.reading.report import Report, TimedMove
@@ -37,12 +37,13 @@ class _Declared:
 
 class Arbiter:
     def __init__(self, record: GameRecord, now: Millis) -> None:
-        self.details = record  # all but the moves, the times and the result
+        self.details = record  # all but the moves, the guesses, the times and the result
         self.moves = MoveList(record.start())
         flags = ((ply in record.illegal, ply in record.inferred) for ply in range(len(record.moves)))
         self.moves.revise(
             tuple(TimedMove(move, now, *flag) for move, flag in zip(record.moves, flags, strict=True))
         )
+        self.guesses = tuple(guess for guess in record.guesses if guess.ply <= len(self.moves))
         self.draws = Draws(self.moves)
         self.timekeeper = Timekeeper(record, self.moves.movers, now) if record.control else None
         self.flag_in_doubt = False
@@ -93,6 +94,7 @@ class Arbiter:
             moves=moves.line,
             illegal=moves.illegal,
             inferred=moves.inferred,
+            guesses=self.guesses,
             result=result,
             reason=reason,
         )
@@ -104,6 +106,21 @@ class Arbiter:
 
     def follow(self, now: Millis, report: Report) -> None:
         """Take in the reader's latest report."""
+        self._follow_moves(now, report)
+        # Pieces that are being led into place, or put away after the game, say nothing of how it went.
+        if not report.arranging and not (report.clearing and self.ending):
+            self._follow_guesses(report)
+
+    def _follow_guesses(self, report: Report) -> None:
+        """The pieces may have left a game that has ended. The reader speaks only for the moves it shares."""
+        if report.guesses != self.guesses:
+            shared = shared_length(tuple(timed.move for timed in report.moves), self.moves.line)
+            self.guesses = (
+                *(guess for guess in report.guesses if guess.ply <= shared),
+                *(guess for guess in self.guesses if guess.ply > shared),
+            )
+
+    def _follow_moves(self, now: Millis, report: Report) -> None:
         self._signal = report.signal if report.moves else None
         moves, own, self._landing = report.moves, self.moves.timed, bool(report.extra)
         before = self._taken_back_at
@@ -190,6 +207,7 @@ class Arbiter:
     def _revise(self, now: Millis, timed: tuple[TimedMove, ...], taken_back_at: Millis | None = None) -> None:
         old, moves = self.moves.timed, self.moves
         kept = moves.revise(timed)
+        self.guesses = tuple(guess for guess in self.guesses if guess.ply <= kept)
         undone = kept < len(old)
         late = undone and kept < len(timed) and timed[kept].landed - old[-1].landed >= SECOND_THOUGHTS_MS
         completed = undone and kept < len(timed) and completes(timed[kept], old[kept])

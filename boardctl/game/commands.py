@@ -64,7 +64,7 @@ class Promote(Command):
 
 @dataclass(frozen=True, slots=True)
 class Answer(Command):
-    """Pick one of the open question's candidates."""
+    """Pick one of the open question's candidates, or settle a guess with its move or an alternative."""
 
     move: chess.Move
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import chess
 
+from boardctl.reading.report import Guess
 from boardctl.rules.ending import Reason
 from boardctl.rules.illegal import push_illegal
 from boardctl.rules.squares import Orientation
@@ -71,6 +72,7 @@ class GameRecord:
     rivals: tuple[Variation, ...] = ()
     link: str = ""  # the game's address, if a server keeps it
     ratings: tuple[int, int] | None = None  # White's and Black's on that server; 0 for none
+    guesses: tuple[Guess, ...] = ()  # the moves that are only the likeliest reading, in order
 
     @property
     def guided(self) -> frozenset[chess.Color]:

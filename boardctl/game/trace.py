@@ -217,9 +217,12 @@ def _checked(start: Start) -> Start:
             push_illegal(board, move)
         else:
             board.push_uci(move.uci())
-    for plies in record.illegal, record.inferred:
+    for plies in record.illegal, record.inferred, [guess.ply - 1 for guess in record.guesses]:
         if list(plies) != sorted(set(plies) & set(range(len(record.moves)))):
             raise ValueError(f"{list(plies)!s:.40} are not moves of the game, in order")
+    for guess in record.guesses:
+        for move in guess.alternatives:
+            push_any(record.board(guess.ply - 1), move)
     for variation in (*record.variations, *record.rivals):
         if not 0 <= variation.ply <= len(record.moves):
             raise ValueError(f"a variation starts at ply {variation.ply}, outside the game")
