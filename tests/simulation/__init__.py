@@ -1,0 +1,1 @@
+"""Simulated boards and players that only tests, benchmarks and tools use."""
