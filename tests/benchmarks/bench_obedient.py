@@ -3,8 +3,8 @@
 import sys
 from collections import Counter
 
-from boardctl.mock.mishaps import MishapGame
 from tests.benchmarks.targets import Targets
+from tests.simulation.mishaps import MishapGame
 
 
 def main(games=500, first=0):

@@ -22,7 +22,6 @@ from boardctl.game.commands import NewGame
 from boardctl.game.replay import Replay, replay
 from boardctl.game.table import Table
 from boardctl.game.trace import HEADER, parse_trace, scan_lines
-from boardctl.mock.departures import DEPARTURES, DepartingGame
 from boardctl.mock.hands import STYLES, perform
 from boardctl.mock.hands_score import Score, invent_game, read_back
 from boardctl.mock.rig import Rig
@@ -30,6 +29,7 @@ from boardctl.pgn.parse import Problem, read_games
 from boardctl.reading.reader import Reader
 from boardctl.reading.report import Expectation
 from boardctl.rules.squares import seats
+from tests.simulation.departures import DEPARTURES, DepartingGame
 
 GAMES = 100
 SAMPLED_GAMES = 40

@@ -10,7 +10,7 @@ from boardctl.feedback.display.layout import Rows
 from boardctl.feedback.palette import AMBER, BLUE, FAINT, RED, WHITE, scaled
 from boardctl.feedback.presenter import Presenter
 from boardctl.game.allowed import refusal
-from boardctl.mock.presented import PresentedTable
+from tests.simulation.presented import PresentedTable
 
 BACK, UP, DOWN, OK = Button.BACK, Button.UP, Button.DOWN, Button.OK
 COLOURS = {"blue": BLUE, "white": WHITE, "amber": AMBER, "red": RED}

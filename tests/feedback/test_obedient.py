@@ -2,7 +2,7 @@ import pytest
 
 from boardctl.feedback.screens import by_topic
 from boardctl.feedback.topics import Topic
-from boardctl.mock.mishaps import MishapGame
+from tests.simulation.mishaps import MishapGame
 
 # Each was once misled in another way.
 SEEDS = 0, 20, 22, 63, 271, 412, 415, 447, 2321, 2326, 2614, 2696, 8209, 8229, 9928, 50058

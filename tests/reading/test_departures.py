@@ -8,10 +8,10 @@ from boardctl.game.commands import Fault, LetStand, NewGame, TurnBoard
 from boardctl.game.replay import replay
 from boardctl.game.trace import parse_trace
 from boardctl.game.view import Phase
-from boardctl.mock.departures import DEPARTURES, DepartingGame
 from boardctl.mock.hands import STYLES
 from boardctl.mock.table import MockTable
 from boardctl.rules.squares import OPENING, Orientation
+from tests.simulation.departures import DEPARTURES, DepartingGame
 
 
 def carry(table, moves, gap=1500):

@@ -11,10 +11,10 @@ from boardctl.basics import Button, Millis
 from boardctl.feedback.display.layout import Body, Card, Diagram, Play, Rows, sheets
 from boardctl.feedback.notices import MIRRORED, NOT_MIRRORED
 from boardctl.feedback.palette import FAINT, OFF, WHITE, scaled
-from boardctl.mock.presented import PresentedTable
 from boardctl.mock.table import STEP_MS, touches_for
 from boardctl.rules.illegal import castling_rook, is_illegal
 from boardctl.rules.squares import Orientation
+from tests.simulation.presented import PresentedTable
 
 NOTICE_MS = 5000  # after their last touch, before they believe the display
 GLANCE_MS = 1000

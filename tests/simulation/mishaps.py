@@ -10,10 +10,10 @@ import chess
 
 from boardctl.feedback.presenter import Presenter
 from boardctl.game.commands import Fault
-from boardctl.mock.obedient import Habits, ObedientPlayers
-from boardctl.mock.presented import PresentedTable
 from boardctl.rules.illegal import is_illegal, push_any
 from boardctl.rules.squares import Orientation
+from tests.simulation.obedient import Habits, ObedientPlayers
+from tests.simulation.presented import PresentedTable
 
 CALM_PLIES = (4, 10)  # before, between and after the mishaps
 THINK_MS = (1500, 6000)
