@@ -1,0 +1,1 @@
+"""Scripts that count the numbers of the reader's model."""
