@@ -16,6 +16,9 @@ from boardctl.mock.hands_score import invent_game
 from boardctl.rules.illegal import is_illegal, push_any
 from boardctl.rules.squares import Orientation
 
+MOST_PARKED = 3
+PARKING = (chess.BB_FILE_A | chess.BB_FILE_H) & ~chess.BB_BACKRANKS
+
 
 class DepartingGame:
     """`trace` is what the switches saw of a game with that departure, one of DEPARTURES."""
@@ -27,8 +30,13 @@ class DepartingGame:
         self._unseen = range(0)
         self._now: Millis = 0
         self._lines: list[str] = []
+        self._parks, self._parked = False, chess.BB_EMPTY
+        self._tidies = False
         DEPARTURES[departure](self)
         self._play(self._rng.randint(30, 50))
+        if self._tidies:
+            self._now += self._rng.uniform(10_000, 120_000)
+            self._carry_pieces(chess.Board())
         self.trace = "\n".join([HEADER, *self._lines, end_line(self._now + 12_000), ""])
 
     def is_recorded(self, record: GameRecord) -> bool:
@@ -48,12 +56,46 @@ class DepartingGame:
         self._lines.append(f"{at:.1f} {'drop' if closed else 'lift'} {name}")
 
     def _make(self, move: chess.Move) -> None:
+        way = chess.between(move.from_square, move.to_square) | 1 << move.to_square
+        for square in chess.scan_forward(self._parked & way):
+            self._handle(square, closed=False)
+        self._parked &= ~way
+        captures = self._board.is_capture(move)
         performance = perform_one(self._board, move, self._style, self._rng.getrandbits(32))
         for at, square, closed in performance.touches:
             self._touch(self._now + at, square, closed)
         self._now += performance.end + 10
         push_any(self._board, move)
         self._moves.append(move)
+        free = list(chess.SquareSet(PARKING & ~self._board.occupied & ~self._parked))
+        room = free and self._parked.bit_count() < MOST_PARKED
+        if self._parks and captures and room and self._rng.random() < 0.5:
+            square = self._rng.choice(free)
+            self._handle(square, closed=True)
+            self._parked |= 1 << square
+
+    def _handle(self, square: chess.Square, *, closed: bool, pace: float = 1) -> None:
+        self._now += pace * self._rng.uniform(300, 1500)
+        self._touch(self._now, square, closed)
+
+    def _carry_pieces(self, wanted: chess.Board) -> None:
+        """One piece at a time and in any order, from the game's position. Some go off, or come back on."""
+        standing, goal, pace = self._board.piece_map(), wanted.piece_map(), self._rng.uniform(0.7, 3)
+        while standing != goal:
+            astray = [at for at, piece in standing.items() if goal.get(at) != piece]
+            lacking = [at for at, piece in goal.items() if standing.get(at) != piece]
+            steps = [(at, None) for at in astray if standing[at] not in map(goal.get, lacking)]
+            for target in (at for at in lacking if at not in standing):
+                origins = [at for at in astray if standing[at] == goal[target]]
+                steps += [(origin, target) for origin in origins or [None]]
+            origin, target = self._rng.choice(steps or [(astray[0], None)])
+            if origin is not None:
+                del standing[origin]
+                self._handle(origin, closed=False, pace=pace)
+            if target is not None:
+                standing[target] = goal[target]
+                self._handle(target, closed=True)
+        self._now += 2000
 
     def _next_moves(self, plies: int) -> list[chess.Move]:
         """They stop short of taking a king, and of a promotion that would need a button."""
@@ -110,8 +152,7 @@ class DepartingGame:
         differ = [at for at in chess.SQUARES if earlier.piece_at(at) != self._board.piece_at(at)]
         for board, closed in (self._board, False), (earlier, True):
             for square in filter(board.piece_at, self._rng.sample(differ, len(differ))):
-                self._now += self._rng.uniform(300, 1500)
-                self._touch(self._now, square, closed)
+                self._handle(square, closed=closed)
         self._board, self._now = earlier, self._now + 2000
         del self._moves[kept:]
 
@@ -122,6 +163,55 @@ class DepartingGame:
     def _any_orientation(self) -> None:
         self._orientation = Orientation(*(self._rng.random() < 0.5 for _ in range(3)))
 
+    def _parking(self) -> None:
+        """Taken pieces are stood on edge squares, until a move needs the room."""
+        self._parks = True
+
+    def _tidying_up(self) -> None:
+        """The game stops with no result, and later the pieces are carried home."""
+        self._tidies = True
+
+    def _diagram(self) -> None:
+        """Before the game, a position is set up and tried."""
+        self._scan_all()
+        diagram = chess.Board()
+        for move in self._next_moves(self._rng.randint(30, 90)):
+            diagram.push(move)
+        self._carry_pieces(diagram)
+        self._board = diagram
+        self._now += self._rng.uniform(5000, 90_000)
+        self._play(self._rng.randint(0, 5))
+        self._carry_pieces(chess.Board())
+        self._board, self._moves = chess.Board(), []
+
+    def _second_thoughts(self) -> None:
+        """A piece is taken at once. It is then put where it was meant to go, and the capture is undone."""
+        self._play(self._rng.randint(6, 20))
+        while not (slips := self._slips()):
+            if not self._next_moves(1):
+                return
+            self._play(1)
+        slip, capture, meant = self._rng.choice(slips)
+        wanted = self._board.copy()
+        wanted.push(meant)
+        self._make(slip)
+        self._make(capture)
+        self._now += self._rng.uniform(500, 5000)
+        self._carry_pieces(wanted)
+        self._board, self._moves[-2:] = wanted, [meant]
+
+    def _slips(self) -> list[tuple[chess.Move, chess.Move, chess.Move]]:
+        """A move, a reply that takes the piece, and another move of that piece."""
+        board, slips = self._board.copy(stack=False), []
+        moves = [move for move in board.legal_moves if not move.promotion]
+        for slip in moves:
+            others = [move for move in moves if move.from_square == slip.from_square and move != slip]
+            board.push(slip)
+            captures = board.generate_legal_moves(to_mask=1 << slip.to_square)
+            slips += [(slip, reply, meant) for reply in captures if not reply.promotion for meant in others]
+            board.pop()
+        return slips
+
 
 DEPARTURES: dict[str, Callable[[DepartingGame], None]] = {
     "illegal move": DepartingGame._illegal_move,
@@ -130,4 +220,8 @@ DEPARTURES: dict[str, Callable[[DepartingGame], None]] = {
     "going back": DepartingGame._going_back,
     "odds": DepartingGame._odds,
     "any orientation": DepartingGame._any_orientation,
+    "parking": DepartingGame._parking,
+    "tidying up": DepartingGame._tidying_up,
+    "diagram": DepartingGame._diagram,
+    "second thoughts": DepartingGame._second_thoughts,
 }
