@@ -11,6 +11,7 @@ from boardctl.basics import Button, Millis
 from boardctl.feedback.display.layout import Body, Card, Diagram, Play, Rows, sheets
 from boardctl.feedback.notices import MIRRORED, NOT_MIRRORED
 from boardctl.feedback.palette import FAINT, OFF, WHITE, scaled
+from boardctl.feedback.screens.menu import ANSWER
 from boardctl.mock.table import STEP_MS, touches_for
 from boardctl.rules.illegal import castling_rook, is_illegal
 from boardctl.rules.squares import Orientation
@@ -149,15 +150,8 @@ class ObedientPlayers:
         text = "\n".join([card.big, *self._read(card)]).replace(",\n", ", ")
         if card.title == "En passant":
             self.lift(chess.parse_square(card.big))
-        elif card.title == "Which move?":
-            asked = text.partition("?")[0]
-            ends = [move.to_square for move in self._made if chess.square_name(move.to_square) in asked]
-            ends = list(filter(self.wood.piece_at, ends))
-            if not ends:
-                self._place(_named(text))
-            for square in ends[-1:]:
-                self.carry(square, square)
-            return
+        elif card.title.startswith("Centre"):
+            return self._centre(card)
         elif card.title == "Resign?":
             king = chess.Piece(chess.KING, "White" in text)
             for square in self.wood.pieces(king.piece_type, king.color):
@@ -171,18 +165,30 @@ class ObedientPlayers:
             elif re.search(r"^Clear\b", text, re.MULTILINE):
                 for square in self._blinking():
                     self.lift(square)
-            lacking = not self._place(_named(text))
+            lacking = not self._place(named_pieces(text))
         if self.wood == before and not (lacking and self._press("Diagram")):
             if not self._press("All right") and not self._press("OK"):
                 self._await_diagram()
         elif self._body == card:
             self._press("Close")
 
+    def _centre(self, card: Card) -> None:
+        """The latest piece that went to a likely square. If that settles nothing, they name their move."""
+        likely = list(map(chess.parse_square, re.findall(_SQUARE, card.text)))
+        ends = [move.to_square for move in self._made if move.to_square in likely]
+        for square in list(filter(self.wood.piece_at, ends))[-1:]:
+            self.carry(square, square)
+            self._table.wait(NOTICE_MS)
+        if self._body == card and self._press(ANSWER.label) and isinstance(rows := self._body, Rows):
+            self._answer(rows)
+        if self._body == card:
+            self._press("Close")
+
     def _checked(self, card: Card) -> chess.Color | None:
         """With no button to put them away, the squares in doubt stay up. Whose move, if they are right."""
         text = "\n".join(self._read(card))
         turn = re.search(r"Then (White|Black) moves", text)
-        right = all(self.wood.piece_at(square) == piece for square, piece in _named(text).items())
+        right = all(self.wood.piece_at(square) == piece for square, piece in named_pieces(text).items())
         return turn[1] == "White" if turn and right else None
 
     def _read(self, card: Card) -> list[str]:
@@ -241,7 +247,7 @@ class ObedientPlayers:
         return all(self.wood.piece_at(square) for square in wrong)
 
 
-def _named(text: str) -> dict[chess.Square, chess.Piece]:
+def named_pieces(text: str) -> dict[chess.Square, chess.Piece]:
     """From lines such as "White knight on f3" and "Black pawns: a7 b7"."""
     return {
         chess.parse_square(name): chess.Piece(chess.PIECE_NAMES.index(kind), side == "White")
