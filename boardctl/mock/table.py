@@ -103,15 +103,22 @@ class Players(abc.ABC):
 
 
 class MockTable(Players):
-    """The core alone, with no chips or outputs. The pieces stand ready."""
+    """The core alone, with no chips or outputs. The pieces stand ready, unless `switches` says otherwise."""
 
-    def __init__(self, fen: str = chess.STARTING_FEN, *, chess960: bool = False, **settings: object) -> None:
+    def __init__(
+        self,
+        fen: str = chess.STARTING_FEN,
+        *,
+        chess960: bool = False,
+        switches: int | None = None,
+        **settings: object,
+    ) -> None:
         chosen = Settings().changed(settings)
         start = replace(plan("1", NewGame(fen, chess960), chosen, turned=False), to_empty=0)
         self.table = Table(0, chosen, start, map(str, itertools.count(2)))
         self._filed: list[GameRecord] = []
         occupied = start.record.start().occupied
-        self._switches = start.record.orientation.wired(occupied)
+        self._switches = start.record.orientation.wired(occupied) if switches is None else switches
         self.table.scan(0, self._switches)
         self.wait(THINK_MS)
 

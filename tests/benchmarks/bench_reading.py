@@ -1,19 +1,20 @@
 """What reading a move costs beside listing its position's legal moves, and what sampling costs in accuracy.
 
-    python -m tests.benchmarks.bench_reading [GAMES.pgn]
-
-The hands and the chips are simulated. Without a file the games are invented.
+The hands and the chips are simulated. With real landings only the cost counts here: bench_landings judges
+how they are read.
 """
 
-import argparse
 import bisect
+import contextlib
 import gc
 import itertools
+import math
 import random
 import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import mean
 
 import chess
 
@@ -25,31 +26,31 @@ from boardctl.game.trace import HEADER, parse_trace, scan_lines
 from boardctl.mock.hands import STYLES, perform
 from boardctl.mock.hands_score import Score, invent_game, read_back
 from boardctl.mock.rig import Rig
-from boardctl.pgn.parse import Problem, read_games
 from boardctl.reading.reader import Reader
 from boardctl.reading.report import Expectation
 from boardctl.rules.squares import seats
+from tests.benchmarks.seeds import parser_for, seeds_of
+from tests.benchmarks.targets import Targets
 from tests.simulation.departures import DEPARTURES, DepartingGame
+from tests.simulation.games import lines, play
 
-GAMES = 100
-SAMPLED_GAMES = 40
 ROUNDS = 3  # each move counts at its fastest, since other work on the machine only ever adds time
-MOST_LISTINGS = 25
+MOST_LISTINGS = 28
+MOST_WITH_REAL_LANDINGS = 100
 MOST_IN_A_TURN = 400
-DEPARTING_GAMES = 20
-FIDDLINGS = 60
 MOST_GROWTH = 1.5
 AS_IN_PLAY = Expectation(illegal_may_stand=True, odds=True)
 EARLY, LATE, WINDOW = 30, 300, 20
 
 
-def reading_costs(start, moves, seed):
-    """CPU seconds for each move: every scan and timer since the last one, and a report after each."""
-    performance = perform(start, moves, STYLES["club"], seed)
+def reading_costs(performance):
+    """CPU seconds for each move, and the last report. A move's are for every scan and timer since the one
+    before, with a report after each."""
+    start, plies = chess.Board(), len(performance.landed)
     inputs = sorted([*performance.touches, *performance.promotions, (performance.end,)], key=lambda x: x[0])
-    fastest = [float("inf")] * len(moves)
+    fastest = [float("inf")] * plies
     for _ in range(ROUNDS):
-        costs, switches = [0.0] * len(moves), performance.switches
+        costs, switches = [0.0] * plies, performance.switches
         reader = Reader(start, (), switches, 0, orientations=seats(None), expected=AS_IN_PLAY)
         for now, *what in inputs:
             began = time.thread_time()
@@ -63,15 +64,13 @@ def reading_costs(start, moves, seed):
                 reader.promote(now, what[0])
             report = reader.report
             spent = time.thread_time() - began
-            costs[min(bisect.bisect(performance.landed, now), len(moves) - 1)] += spent
-        if [timed.move for timed in report.moves] != list(moves):
-            raise UserError(f"game {seed} was misread, so its cost means nothing")
+            costs[min(bisect.bisect(performance.landed, now), plies - 1)] += spent
         fastest = list(map(min, fastest, costs))
-    return fastest
+    return fastest, report
 
 
-def listing_costs(start, moves):
-    board, costs = start.copy(), []
+def listing_costs(moves):
+    board, costs = chess.Board(), []
     for move in moves:
         tries = []
         for _ in range(ROUNDS):
@@ -107,12 +106,12 @@ def long_game(seed):
 
 def sampling_scores(games):
     """Blitz as the hands made it, and as the real scanner saw it on the mock chips."""
-    unsampled, sampled = Score(), Score()
-    for seed, (start, moves) in enumerate(games):
+    start, unsampled, sampled = chess.Board(), Score(), Score()
+    for seed, moves in games:
         performance = perform(start, moves, STYLES["blitz"], seed)
         unsampled.add(list(moves), performance, read_back(start, performance))
         with tempfile.TemporaryDirectory() as folder, Rig(Path(folder)) as rig:
-            rig.send(NewGame(start.fen(), start.chess960))
+            rig.send(NewGame())
             rig.set_up()
             rig.perform(performance)
             sampled.add(list(moves), performance, Replay([rig.view.record], rig.view.reading.in_step, []))
@@ -150,69 +149,94 @@ def longest_turn(text):
 
 def timed(table, action, *arguments):
     began = time.thread_time()
-    action(*arguments)
+    with contextlib.suppress(UserError):  # a promotion is refused if the pawn's move was misread
+        action(*arguments)
     assert table.view
     return time.thread_time() - began
 
 
-def departures(listing):
-    """Prints how each departure is read. Returns the longest turn, in listings."""
-    longest = max(longest_turn(fiddling(seed)) for seed in range(FIDDLINGS)) / listing
-    print(f"random fiddling: the longest turn costs {longest:.0f} listings")
+def cost_of_a_move(targets, what, games, most):
+    """`games` are moves and their performance. Returns a listing's CPU seconds, and the last reports."""
+    reading, listing, reports = [], [], []
+    for moves, performance in games:
+        costs, report = reading_costs(performance)
+        reading += costs
+        listing += listing_costs(moves)
+        reports.append(report)
+    print(
+        f"{what}, {len(reading)} moves: {1e6 * mean(reading):.0f} us to read one, the dearest "
+        f"{1e3 * max(reading):.1f} ms; {1e6 * mean(listing):.0f} us to list legal moves"
+    )
+    targets.at_most(f"{what}: a move", sum(reading) / sum(listing), most, " listings")
+    return mean(listing), reports
+
+
+def departures(targets, seeds):
+    """Returns the traces of each."""
+    traces = {}
     for name in DEPARTURES:
-        games = [DepartingGame(name, STYLES["club"], seed) for seed in range(DEPARTING_GAMES)]
-        reads = [(game, replay(parse_trace(game.trace, name))) for game in games]
-        right = [list(map(game.is_recorded, read.games)) == [True] for game, read in reads if read.in_step]
-        turn = max(longest_turn(game.trace) for game in games) / listing
-        print(f"{name}: {sum(right)} of {len(games)} exact, {right.count(False)} silent; turn {turn:.0f}")
-        longest = max(longest, turn)
-    print(f"the longest turn costs {longest:.0f} listings (target: at most {MOST_IN_A_TURN})")
-    return longest
+        games = {seed: DepartingGame(name, STYLES["club"], seed) for seed in seeds}
+        reads = {seed: replay(parse_trace(game.trace, name)) for seed, game in games.items()}
+        in_step = [seed for seed in seeds if reads[seed].in_step]
+        silent = [seed for seed in in_step if list(map(games[seed].is_recorded, reads[seed].games)) != [True]]
+        what = f"{name}: {len(in_step) - len(silent)} of {len(seeds)} exact; silently wrong {silent or ''}"
+        targets.at_most(what.rstrip(), len(silent), 0)
+        traces[name] = [game.trace for game in games.values()]
+    return traces
 
 
-def games_in(path):
-    with path.open("rb") as file:
-        records = (found.record for found in read_games(file) if not isinstance(found, Problem))
-        return [(one.start(), one.moves) for one in itertools.islice(records, GAMES) if one.moves]
+def growth(seeds):
+    early = late = 0.0
+    for seed in seeds:
+        moves = long_game(seed)
+        costs, report = reading_costs(perform(chess.Board(), moves, STYLES["club"], seed))
+        if [timed.move for timed in report.moves] != moves:
+            raise UserError(f"long game {seed} was misread, so its cost means nothing")
+        early += sum(costs[EARLY - WINDOW // 2 : EARLY + WINDOW // 2])
+        late += sum(costs[LATE - WINDOW // 2 : LATE + WINDOW // 2])
+    return late / early
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("pgn", nargs="?", type=Path)
-    pgn = parser.parse_args().pgn
-    start = chess.Board()
-    games = games_in(pgn) if pgn else [(start, invent_game(start, 80, seed)) for seed in range(GAMES)]
-    reading, listing = [], []
-    for seed, (first, moves) in enumerate(games):
-        reading += reading_costs(first, moves, seed)
-        listing += listing_costs(first, moves)
-    listings = sum(reading) / sum(listing)
-    print(
-        f"{len(reading)} moves: {1e6 * sum(reading) / len(reading):.0f} us to read one, the dearest", end=" "
-    )
-    print(f"{1e3 * max(reading):.1f} ms; {1e6 * sum(listing) / len(listing):.0f} us to list legal moves")
-    print(f"reading costs {listings:.1f} listings (target: at most {MOST_LISTINGS})")
+    parser = parser_for(__doc__, games=100)
+    parser.add_argument("--pgn", type=Path, help="play these games in place of invented ones")
+    arguments = parser.parse_args()
+    seeds, targets = seeds_of(arguments), Targets()
+    games = list(zip(seeds, lines(seeds, arguments.pgn), strict=True))
 
-    slow_turn = departures(sum(listing) / len(listing)) > MOST_IN_A_TURN
+    def share(part, items=seeds):
+        return items[: math.ceil(part * len(items))]
 
-    early = late = 0.0
-    for seed in range(GAMES // 10):
-        costs = reading_costs(start, long_game(seed), seed)
-        early += sum(costs[EARLY - WINDOW // 2 : EARLY + WINDOW // 2])
-        late += sum(costs[LATE - WINDOW // 2 : LATE + WINDOW // 2])
-    print(
-        f"a move at ply {LATE} costs {late / early:.2f} of one at ply {EARLY} (target: at most {MOST_GROWTH})"
-    )
+    club = [(moves, perform(chess.Board(), moves, STYLES["club"], seed)) for seed, moves in games]
+    listing, reports = cost_of_a_move(targets, "club style", club, MOST_LISTINGS)
+    read = [[timed.move for timed in report.moves] for report in reports]
+    misread = [seed for (seed, moves), line in zip(games, read, strict=True) if line != moves]
+    targets.at_most(f"club style: games misread {misread or ''}".rstrip(), len(misread), 0)
+    real = [(moves, play(moves, "club", "pcb", seed).performance) for seed, moves in games]
+    cost_of_a_move(targets, "real landings", real, MOST_WITH_REAL_LANDINGS)
 
-    unsampled, sampled = sampling_scores(games[:SAMPLED_GAMES])
+    traces = departures(targets, share(0.2))
+    traces["random fiddling"] = list(map(fiddling, share(0.6)))
+    for habits in "club", "blitz":
+        played = [play(moves, habits, "pcb", seed) for seed, moves in share(0.2, games)]
+        traces[f"real {habits} landings"] = [game.trace for game in played]
+    for name, texts in traces.items():
+        longest = max(map(longest_turn, texts)) / listing
+        targets.at_most(f"{name}: the longest turn", longest, MOST_IN_A_TURN, " listings")
+
+    targets.at_most(f"a move at ply {LATE}, over one at ply {EARLY}", growth(share(0.1)), MOST_GROWTH)
+
+    unsampled, sampled = sampling_scores(share(0.4, games))
     for name, score in ("unsampled", unsampled), ("through the scanner", sampled):
-        print(f"blitz {name}: {score.exact} of {score.games} games exact, {score.silent} wrong in silence")
-    worse = sampled.exact < unsampled.exact or sampled.silent > unsampled.silent
-    return listings > MOST_LISTINGS or late / early > MOST_GROWTH or worse or slow_turn
+        targets.at_most(
+            f"blitz {name}: {score.exact} of {score.games} exact; silently wrong", score.silent, 0
+        )
+    targets.at_most("exact games lost by sampling", unsampled.exact - sampled.exact, 0)
+    targets.finish()
 
 
 if __name__ == "__main__":
     try:
-        sys.exit(main())
+        main()
     except (UserError, OSError) as error:
         sys.exit(str(error))

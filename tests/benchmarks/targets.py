@@ -6,10 +6,17 @@ class Targets:
         self.missed = 0
 
     def at_most(self, what, figure, limit, unit=""):
-        self.missed += figure > limit
-        print(
-            f"{what}: {figure:.2f}{unit} (at most {limit:g}{unit}){'  MISSED' * (figure > limit)}", flush=True
-        )
+        self._judge(f"{what}: {figure:.2f}{unit} (at most {limit:g}{unit})", figure > limit)
+
+    def at_least(self, what, figure, limit, unit=""):
+        self._judge(f"{what}: {figure:.2f}{unit} (at least {limit:g}{unit})", figure < limit)
+
+    def below(self, what, figure, limit, unit=""):
+        self._judge(f"{what}: {figure:.2f}{unit} (below {limit:g}{unit})", figure >= limit)
+
+    def _judge(self, line, missed):
+        self.missed += missed
+        print(line + "  MISSED" * missed, flush=True)
 
     def finish(self):
         raise SystemExit(bool(self.missed))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import chess
 
+from boardctl.basics import UserError
 from boardctl.mock.hands import Performance
 from boardctl.mock.hands_score import invent_game, trace_of
 from boardctl.pgn.parse import Problem, read_games
@@ -16,6 +17,7 @@ from tests.simulation.hands import Hands
 from tests.simulation.truth import TruePly
 
 PLIES = (40, 120)
+MOST_READ = 2000  # games of a PGN file
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ def lines(seeds, pgn=None):
     with Path(pgn).open("rb") as file:
         records = (found.record for found in read_games(file) if not isinstance(found, Problem))
         usual = (one for one in records if one.fen == chess.STARTING_FEN and one.moves and not one.illegal)
-        games = [list(one.moves) for one in itertools.islice(usual, max(seeds) + 1)]
+        games = [list(one.moves) for one in itertools.islice(usual, MOST_READ)]
     if not games:
-        raise ValueError(f"{pgn} has no game from the usual start")
+        raise UserError(f"{pgn} has no game from the usual start")
     return [games[seed % len(games)] for seed in seeds]

@@ -84,7 +84,7 @@ class Hands:
     def make(self, move, *, notices=None):
         """Makes a legal move. `notices` settles whether they see to an unfelt landing."""
         board, felt, first = self.board, self.reeds.switches, len(self._clean)
-        origin, victim = move.from_square, self._victim(move)
+        began, origin, victim = self.now, move.from_square, self._victim(move)
         self._left, self._landings, self._swapped = None, {}, False
         self._brush = self._neighbour(move) if self._does(self.habits.brushes) else None
         brushed = self._brush
@@ -104,6 +104,7 @@ class Hands:
         ply = TruePly(
             move=move,
             manner=manner,
+            began=began,
             left=self._left,
             landed=landed,
             unfelt_before=not felt >> origin & 1,

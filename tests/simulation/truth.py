@@ -36,6 +36,7 @@ class TruePly:
     # "king first", "rook first" or "together". En passant, and a pawn that is taken off where it stands to
     # be promoted, go by how the piece travelled.
     manner: str
+    began: float  # a hand began to move any piece of the move, such as the victim
     left: float  # the hand began to move the piece, or the king
     landed: float  # the last part of the move was done, nudges aside
     unfelt_before: bool  # the piece that moved, so that it left with no lift
