@@ -19,7 +19,9 @@ import chess
 from boardctl.archive import database, queries, rows
 from boardctl.basics import UserError
 from boardctl.game import partners
+from boardctl.game.rated import is_unconfirmed
 from boardctl.game.record import Partner
+from boardctl.pgn import guesses
 from boardctl.rules.ending import Reason
 from boardctl.rules.names import side_name
 
@@ -70,7 +72,7 @@ def read_back(db: sqlite3.Connection, data_dir: Path, key: str) -> int | None:
     file_id: int = unread[0]["id"]
     columns = _columns_from(database.pgn_path(data_dir, file_id, key), key)
     if row:
-        queries.update(db, row, columns | {"partner": row["partner"], "corrected_after": None})
+        queries.update(db, row, columns | {"partner": row["partner"]})
     elif taken := queries.numbered(db, file_id):
         rows.check(taken)  # it may be this very game, with a changed byte in its key
         return queries.insert(db, columns)
@@ -124,8 +126,11 @@ def _columns_from(path: Path, key: str) -> dict[str, Any]:
         helped="Help" in tags,
         partner=_partner(tags, key),
         link=tags["Site"] if "://" in tags["Site"] else "",
+        guesses=guesses.read(game.movetext, game.record),
     )
-    return rows.columns(record) | rows.pgn_columns(tags, game.movetext)
+    columns = rows.columns(record) | rows.pgn_columns(tags, game.movetext)
+    confirmed = is_unconfirmed(record) and guesses.UNCONFIRMED_TAG not in tags
+    return columns | {"corrected_after": columns["moves"] if confirmed else None}
 
 
 def _partner(tags: dict[str, str], key: str) -> Partner | None:

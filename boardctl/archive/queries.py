@@ -11,6 +11,7 @@ from typing import Any
 from boardctl.archive import rows
 from boardctl.archive.database import empty_log, pgn_path, transaction
 from boardctl.game.record import GameRecord
+from boardctl.pgn.guesses import UNCONFIRMED_TAG
 from boardctl.rules.ending import Reason
 from boardctl.textfile import write_atomically
 
@@ -85,6 +86,7 @@ def correct_result(db: sqlite3.Connection, row: sqlite3.Row, result: str, reason
         columns["reason"] = reason.value if reason else ""
     if row["movetext"]:  # it was read back from its file, and is exported as it stood there
         tags = rows.json_object(row["tags"]) | {"Result": result}
+        tags.pop(UNCONFIRMED_TAG, None)
         if "reason" in columns:
             tags["Termination"] = "unterminated" if result == "*" else "normal"
             tags = {name: value for name, value in (tags | {"Ending": columns["reason"]}).items() if value}

@@ -32,7 +32,7 @@ LISTED = "(plies > 0 OR imported OR instr(extra, '\"variations\":'))"
 # A record's fields that are stored as they are, and those with a form of their own. `extra` has the rest.
 _TEXTS = ("key", "fen", "control", "result")
 _FLAGS = ("chess960", "helped", "turned", "filed")
-_CONVERTED = ("moves", "times", "left", "reason", "white", "black", "partner", "broken")
+_CONVERTED = ("moves", "times", "left", "reason", "white", "black", "partner", "broken", "confirmed")
 _EXTRA = {
     name: kind
     for name, kind in typing.get_type_hints(GameRecord).items()
@@ -86,7 +86,7 @@ class Summary:
 
 
 _SUMMARY_KINDS = {name: kind for name, kind in Summary.__annotations__.items() if name != "unrated"}
-SUMMARY_COLUMNS = ", ".join(["partner", "fen", *_SUMMARY_KINDS])
+SUMMARY_COLUMNS = ", ".join(["partner", "fen", "moves", "extra", "corrected_after", *_SUMMARY_KINDS])
 
 
 @dataclass(frozen=True, slots=True)
@@ -192,8 +192,12 @@ def pgn_columns(tags: Mapping[str, str], movetext: str) -> dict[str, Any]:
 
 def record_of(row: Row) -> GameRecord:
     row = DEFAULTS | dict(row)
+    check(row)
+    return _parsed(row, play_through=row["checksum"] is None)
+
+
+def _parsed(row: Row, *, play_through: bool = False) -> GameRecord:
     try:
-        check(row)
         extra = json_object(row["extra"])
         plain = {
             name: json_codec.from_json(_EXTRA[name], extra[name]) for name in extra.keys() & _EXTRA.keys()
@@ -209,10 +213,15 @@ def record_of(row: Row) -> GameRecord:
             reason=Reason(row["reason"]) if row["reason"] else None,
             partner=_partner(row["partner"]),
             broken=int(row["broken"], 16),
+            confirmed=bool(plain.get("guesses"))
+            and row["corrected_after"] is not None
+            and row["result"] != "*",
         )
+        if not all(1 <= guess.ply <= len(record.moves) for guess in record.guesses):
+            record = replace(record, guesses=())  # the game itself may still be whole
         if record.control:
             parse_control(record.control)
-        if row["checksum"] is None:
+        if play_through:
             _play_through(record)
     except (ValueError, TypeError, AttributeError, KeyError, UserError) as error:
         raise DamagedError(str(error)) from error
@@ -243,7 +252,10 @@ def summary_of(row: Row) -> Summary:
 
 
 def unrated(row: Row) -> str:
-    """From the summary's columns, so that no moves are parsed."""
+    """From the summary's columns, so that moves are parsed only where a guess may matter."""
+    if '"guesses":' in str(row["extra"]):
+        unread = {"turned": False, "broken": "0", "times": "", "white_ms": None}
+        return why_unrated(_parsed(dict(row) | unread), imported=bool(row["imported"]))
     record = GameRecord(
         "",
         fen=str(row["fen"]),

@@ -128,7 +128,10 @@ class Store:
         return self._change(game_id, lambda db, row: queries.update(db, row, names))
 
     def correct_result(self, game_id: int, result: str, reason: Reason | None = None) -> StoredGame:
-        """It stands whatever the board saves later, unless the game is played on to a result of its own."""
+        """It stands whatever the board saves later, unless the game is played on to a result of its own.
+
+        Giving a game the result that it has confirms that.
+        """
         if result not in RESULTS:
             raise UserError(f"result: must be one of {', '.join(RESULTS)}")
         game = self.get(game_id)

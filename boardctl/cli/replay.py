@@ -32,6 +32,10 @@ def command(as_json: bool, traces: tuple[Path, ...]) -> None:
             click.echo(json.dumps(_report(replayed)))
             continue
         click.echo("".join(map(to_pgn, replayed.games)).encode(), nl=False)
+        for number, game in enumerate(replayed.games, 1):
+            if plies := ", ".join(str(guess.ply) for guess in game.guesses):
+                which = f"plies {plies}" if len(game.guesses) > 1 else f"ply {plies}"
+                click.echo(f"boardctl: {path}: game {number}: unsure of {which}", err=True)
         if not replayed.in_step:
             doubt = "at the end, the moves do not explain the board for certain"
             click.echo(f"boardctl: {path}: {doubt}", err=True)
@@ -46,6 +50,8 @@ def _game_report(game: GameRecord) -> dict[str, object]:
         report["fen"] = game.fen
     if game.illegal:
         report["played"] = played
+    if game.guesses:
+        report["unsure"] = [guess.ply for guess in game.guesses]
     return report
 
 

@@ -95,6 +95,7 @@ class Arbiter:
             illegal=moves.illegal,
             inferred=moves.inferred,
             guesses=self.guesses,
+            confirmed=False,  # what was confirmed of a stored game does not hold for how it goes on
             result=result,
             reason=reason,
         )

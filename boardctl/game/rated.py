@@ -2,16 +2,24 @@
 
 from __future__ import annotations
 
+import chess
+
 from boardctl.game import partners
 from boardctl.game.names import same_person
 from boardctl.game.record import GameRecord
+from boardctl.rules.ending import Reason
 
 _BACK_RANK = sorted("rnbqkbnr")
 _PAWNS_AT_HOME = ["pppppppp", "8", "8", "8", "8", "PPPPPPPP"]
+# The endings that the board works out from the moves. People, or the clock, give the others.
+_BY_THE_MOVES = (
+    *(Reason.CHECKMATE, Reason.STALEMATE, Reason.DEAD_POSITION),
+    *(Reason.THREEFOLD, Reason.FIVEFOLD, Reason.FIFTY_MOVES, Reason.SEVENTY_FIVE_MOVES),
+)
 
 
 def why_unrated(record: GameRecord, *, imported: bool = False) -> str:
-    """Empty for a rated game. What the players can still mend comes last. The moves play no part."""
+    """Empty for a rated game. What the players can still mend comes last."""
     white, black = same_person(record.white), same_person(record.black)
     if imported:
         return "It was imported"
@@ -26,7 +34,25 @@ def why_unrated(record: GameRecord, *, imported: bool = False) -> str:
         return "Both players need a name"
     if white == black:
         return "Both players have the same name"
-    return "" if record.result in ("1-0", "0-1", "1/2-1/2") else "It has no result"
+    if record.result not in ("1-0", "0-1", "1/2-1/2"):
+        return "It has no result"
+    return "Its result rests on a guess, and nobody has confirmed it" if is_unconfirmed(record) else ""
+
+
+def is_unconfirmed(record: GameRecord) -> bool:
+    """Whether the moves gave the result, and a guess that nobody has confirmed could bear on it.
+
+    It could if the guessed piece still stands where it went, or one that it may have taken instead does.
+    """
+    if not record.guesses or record.confirmed or record.link or record.reason not in _BY_THE_MOVES:
+        return False
+    perhaps_taken: set[chess.Square] = set()
+    for guess in record.guesses:
+        used = {square for move in record.moves[guess.ply :] for square in (move.from_square, move.to_square)}
+        if record.moves[guess.ply - 1].to_square not in used:
+            return True
+        perhaps_taken |= {move.to_square for move in guess.alternatives} - used
+    return bool(perhaps_taken and chess.SquareSet(perhaps_taken) & record.board().occupied)
 
 
 def _has_whole_armies(fen: str) -> bool:

@@ -73,6 +73,7 @@ class GameRecord:
     link: str = ""  # the game's address, if a server keeps it
     ratings: tuple[int, int] | None = None  # White's and Black's on that server; 0 for none
     guesses: tuple[Guess, ...] = ()  # the moves that are only the likeliest reading, in order
+    confirmed: bool = False  # it has guesses, and someone has given or confirmed its result
 
     @property
     def guided(self) -> frozenset[chess.Color]:

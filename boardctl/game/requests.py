@@ -77,7 +77,7 @@ class PlayOn(ServiceRequest):
 
 @dataclass(frozen=True, slots=True)
 class SetResult(ServiceRequest):
-    """Of a game that is over, or was put away."""
+    """Of a game that is over, or was put away. Giving it the result that it has confirms that."""
 
     key: str
     result: str

@@ -10,6 +10,7 @@ import chess
 
 from boardctl.game.move_list import shared_length
 from boardctl.game.record import GameRecord, Part, Variation
+from boardctl.pgn import guesses
 from boardctl.rules.illegal import is_illegal, notation, push_any
 from boardctl.rules.names import side_name
 
@@ -55,6 +56,7 @@ def grow(record: GameRecord, part: Part, notes: Mapping[int, Note]) -> Node:
         note = notes.get(ply, Note())
         node.comments[:0] = map(_clock, record.times[ply : ply + 1])
         node.comments += ["Inferred: the board did not see this move."] * (ply in record.inferred)
+        node.comments += [guesses.comment(record, one) for one in record.guesses if one.ply == ply + 1]
         node.comments.append(note.comment)
         if at:
             node.nag = note.nag

@@ -21,6 +21,7 @@ from boardctl.game.commands import RemarkKind
 from boardctl.game.household import Help, Household, Rating, is_ours, is_shelved, may_be_spoken, spoken_reason
 from boardctl.game.json_codec import from_json
 from boardctl.game.names import same_person
+from boardctl.game.rated import is_unconfirmed
 from boardctl.game.record import GameRecord
 from boardctl.game.view import View
 from boardctl.rules.ending import Reason
@@ -120,8 +121,7 @@ class HouseholdKeeper:
             self._correction, self.known = correction, replace(self.known)  # so that the view is made anew
 
     def _corrected(self, record: GameRecord) -> GameRecord:
-        result, reason = self._correction or (record.result, record.reason)
-        return replace(record, result=result, reason=reason)
+        return _given(record, *self._correction) if self._correction else record
 
     def _note_changes(self, now: Millis, before: View, view: View) -> None:
         old, new = before.counted, view.counted
@@ -150,13 +150,13 @@ class HouseholdKeeper:
         assert game
         if self.known.asking == key:
             self._set(asking="")
-        if result == game.result:
+        if result == game.result and not is_unconfirmed(game):
             return
         reason = spoken_reason(game, result)
         self._autosave.correct_result(key, result, reason)
         if game is on_board:
             self._correct((result, reason))
-        corrected = replace(game, result=result, reason=reason)
+        corrected = _given(game, result, reason)
         self._set(games=tuple(corrected if each is game else each for each in self.known.games))
         self._stale = True
 
@@ -178,7 +178,8 @@ class HouseholdKeeper:
         own = view.counted
         for game in stored.games:
             if (game.key, game.moves) == (own.key, own.moves) and own.result != "*":
-                self._correct((game.result, game.reason) if game.result != own.result else None)
+                given = game.result != own.result or game.confirmed
+                self._correct((game.result, game.reason) if given else None)
         games = tuple(game for game in stored.games if game.filed and game.key != own.key)
         asked = next((game for game in games if game.key == self.known.asking), None)
         self._set(
@@ -218,6 +219,11 @@ class HouseholdKeeper:
         except Exception:
             _log.exception("Cannot read the past games")
             return None
+
+
+def _given(record: GameRecord, result: str, reason: Reason | None) -> GameRecord:
+    """With a result that someone has given or confirmed."""
+    return replace(record, result=result, reason=reason, confirmed=bool(record.guesses) and result != "*")
 
 
 def _latest_shelved(games: tuple[GameRecord, ...]) -> Iterator[GameRecord]:

@@ -2,9 +2,12 @@
 
 from pathlib import Path
 
+import chess
+
 from boardctl.game.commands import Command
 from boardctl.game.replay import replay
 from boardctl.game.trace import command_line, parse_trace
+from boardctl.reading.report import Guess
 from boardctl.rules.ending import Reason
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -19,6 +22,11 @@ def test_every_command_is_in_a_sample_and_is_written_as_it_was():
                 found.add(type(step).__name__)
                 assert command_line(now, step) in text.splitlines()
     assert found == {kind.__name__ for kind in Command.__subclasses__()}
+
+
+def test_a_start_with_a_guess_opens():
+    record = parse_trace((SAMPLES / "guess.trace").read_text(), "guess").start.record
+    assert record.guesses == (Guess(7, (chess.Move.from_uci("g5h7"),)),)
 
 
 def test_an_online_game_replays():
