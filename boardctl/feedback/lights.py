@@ -161,21 +161,27 @@ def _unfinished(scene: Scene) -> Pattern:
     )
 
 
-def _doubted(view: View) -> list[chess.Square]:
-    """A square for each candidate: where it ends, or if they all end alike, where it starts."""
-    candidates = view.reading.question.candidates if view.reading.question else ()
-    ends, starts = [move.to_square for move in candidates], [move.from_square for move in candidates]
-    return starts if len(set(ends)) == 1 and len(set(starts)) > 1 else ends
-
-
 def _question(scene: Scene) -> Pattern | None:
-    """The candidate that a button would choose blinks."""
-    squares = _doubted(scene.view)
-    if not squares or _busy(scene.view):
+    """Where the piece is likely to stand. Nothing blinks, since nobody has done anything wrong."""
+    view, asked = scene.view, queries.to_centre(scene.view)
+    question, lifted = view.reading.question, view.reading.lifted
+    if not asked or not question or view.reading.mistake:
         return None
-    every = int(chess.SquareSet(squares))
-    picked = BB_SQUARES[squares[min(scene.cursor, len(squares) - 1)]] if scene.outputs.buttons else every
-    return Light(every, AMBER), Light(picked, AMBER, blinking=True)
+    moves = question.candidates
+    if lifted is not None and (asked.shown or all(move.from_square != lifted for move in moves)):
+        return None  # play is going on
+    likely = int(chess.SquareSet(asked.squares))
+    if view.cue and asked.shown:
+        return Light(likely, AMBER, faint=True), *(_partner(scene) or ())
+    pattern = [Light(likely, AMBER)]
+    if lifted is not None:  # it may still be in a hand, so its other legal squares stay in sight
+        legal = (light._replace(colour=BLUE, blinking=False, faint=True) for light in _lift(scene) or ())
+        pattern = [*legal, *pattern, Light(BB_SQUARES[lifted], WHITE)]
+    if scene.outputs.buttons and not scene.outputs.display:  # only the lights can show what OK would pick
+        picked = moves[min(scene.cursor, len(moves) - 1)]
+        others = likely & ~BB_SQUARES[picked.to_square]
+        pattern += [Light(others, AMBER, faint=True), Light(BB_SQUARES[picked.from_square], WHITE)]
+    return tuple(pattern)
 
 
 def _send(scene: Scene) -> Pattern | None:
@@ -183,10 +189,6 @@ def _send(scene: Scene) -> Pattern | None:
     if not move or _busy(view):
         return None
     return (Light(BB_SQUARES[move.from_square] | BB_SQUARES[move.to_square], AMBER, blinking=True),)
-
-
-def _doubt(scene: Scene) -> Pattern:
-    return (Light(int(chess.SquareSet(_doubted(scene.view))), AMBER),)
 
 
 def _remarked(view: View) -> chess.Bitboard:
@@ -365,7 +367,6 @@ _PATTERNS: dict[Topic, Callable[[Scene], Pattern | None]] = {
     Topic.CUE: _partner,
     Topic.LIFT: _lift,
     Topic.CHECK: _check,
-    Topic.DOUBT: _doubt,
     Topic.PLAY: _last_move,
 }
 

@@ -23,7 +23,7 @@ TUNES: dict[Topic, Tune] = {
     Topic.CHALLENGE: _ASKING,
     Topic.SEND: _ASKING,
     Topic.OFFER: _ASKING,
-    Topic.QUESTION: _ASKING,
+    Topic.QUESTION: ((_C7, 25), (_REST, 90), (_C7, 25)),  # the tick of a move, twice
     Topic.PROMOTION: _ASKING,
     Topic.DRAW: _ASKING,
     Topic.NEXT_KIND: ((_E7, 50),),

@@ -37,7 +37,7 @@ class Topic(enum.Enum):
     UNFINISHED = enum.auto()
     PROMOTION = enum.auto()
     SEND = enum.auto()  # a move goes to the server only if the player says so
-    QUESTION = enum.auto()
+    QUESTION = enum.auto()  # asks for the piece that moved to be centred
     TOUCHED = enum.auto()
     ASTRAY = enum.auto()  # a piece is missing or out of place, though no move is known to be wrong
     DOUBTFUL = enum.auto()  # the switches agree again, but cannot tell which piece went where
@@ -55,7 +55,6 @@ class Topic(enum.Enum):
     PAUSED = enum.auto()
     READY = enum.auto()
     CHECK = enum.auto()
-    DOUBT = enum.auto()  # a question that the players have put off
     NOTICE = enum.auto()  # has only a line on another topic's screen
     PLAY = enum.auto()
 
@@ -93,9 +92,8 @@ INTERRUPTING = frozenset({Topic.BLIND, Topic.FLAG, Topic.WAY_BACK, Topic.RESULT,
 
 # When the first comes up, it puts away any of the others that was up before.
 SUPERSEDES = {
-    Topic.PLAY: {Topic.QUESTION},
     Topic.DRAW: {Topic.REMARK},
-    Topic.RESULT: {Topic.REMARK, Topic.QUESTION},
+    Topic.RESULT: {Topic.REMARK},
 }
 
 
@@ -162,7 +160,8 @@ def active_topics(view: View, now: Millis) -> Iterator[ActiveTopic]:
         yield ActiveTopic(Topic.PAIRING, view.pairing_code)
     if view.household.standing:
         yield ActiveTopic(Topic.SHELVED, view.household.standing)
-    if view.fallen_king is not None and not reading.doubtful:  # else it may only be on a wrong square
+    # The king may only be on a wrong square, or off centre on the right one.
+    if view.fallen_king is not None and not reading.doubtful and not queries.to_centre(view):
         yield ActiveTopic(Topic.FALLEN_KING, view.fallen_king)
     for fault in view.faults:
         if not fault.blinding:
@@ -215,7 +214,7 @@ def _at_the_board(view: View, now: Millis, ply: Hashable) -> Iterator[ActiveTopi
         and (unsent.doubt is not Doubt.VANISHED or view.board.is_capture(unsent.moves[0]))
     ):
         yield ActiveTopic(Topic.SEND, (ply, unsent.moves, unsent.doubt))
-    if reading.question:
+    if reading.question and queries.to_centre(view):
         yield ActiveTopic(Topic.QUESTION, reading.question.ply)
     if view.touched is not None:
         yield ActiveTopic(Topic.TOUCHED, ply)
@@ -243,7 +242,7 @@ def _at_the_board(view: View, now: Millis, ply: Hashable) -> Iterator[ActiveTopi
     if view.record.link and on_offer and not on_its_way:
         yield ActiveTopic(Topic.OFFER, offers)
     if reading.lifted is not None:
-        if view.fallen_king is None:
+        if view.fallen_king is None and not reading.question:
             yield ActiveTopic(Topic.LONG_LIFT, reading.missing)
         yield ActiveTopic(Topic.LIFT, reading.lifted)
     if view.clock and view.phase is Phase.PLAYING:
@@ -261,6 +260,4 @@ def _at_the_board(view: View, now: Millis, ply: Hashable) -> Iterator[ActiveTopi
         return
     if view.board.is_check():
         yield ActiveTopic(Topic.CHECK, ply)
-    if reading.question:
-        yield ActiveTopic(Topic.DOUBT)
     yield ActiveTopic(Topic.PLAY, ply)

@@ -89,12 +89,16 @@ def labels(view: View) -> list[str]:
     return list(map(numbered, queries.move_numbers(view.record), view.sans))
 
 
-def unsure(view: View) -> str:
-    question, record = view.reading.question, view.record
-    if not question:
+def centre(view: View) -> str:
+    """The request that an open question makes, if there is one."""
+    if not (asked := queries.to_centre(view)):
         return ""
-    before = queries.position(record.fen, record.chess960, record.moves[: question.ply - 1])
-    return f"Unsure of move {before.fullmove_number}"
+    return f"Centre the {chess.piece_name(asked.piece.piece_type) if asked.piece else 'piece'}"
+
+
+def either(places: tuple[chess.Square, ...]) -> str:
+    *first, last = map(chess.square_name, places)
+    return f"{', '.join(first)} or {last}" if first else last
 
 
 def cue_in_short(view: View) -> str:

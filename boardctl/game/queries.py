@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import chess
 
@@ -91,6 +92,29 @@ def landing(board: chess.Board, move: chess.Move) -> chess.Square:
     if not board.is_castling(move):
         return move.to_square
     return chess.square(6 if board.is_kingside_castling(move) else 2, chess.square_rank(move.from_square))
+
+
+class ToCentre(NamedTuple):
+    """The piece that the open question is about."""
+
+    piece: chess.Piece | None  # None if it may be of several kinds
+    squares: tuple[chess.Square, ...]  # where it may stand, the likeliest first
+    shown: bool  # its move is in the record; otherwise it has only left its square, and may be in a hand
+
+
+def to_centre(view: View) -> ToCentre | None:
+    """None too once people or a flag have given the result, or the pieces are being put away."""
+    question, record = view.reading.question, view.record
+    if (
+        not question
+        or view.decided
+        or (view.phase is Phase.OVER and (record.confirmed or view.reading.clearing))
+    ):
+        return None
+    board = position(record.fen, record.chess960, record.moves[: question.ply - 1])
+    pieces = {board.piece_at(move.from_square) for move in question.candidates}
+    squares = tuple(dict.fromkeys(landing(board, move) for move in question.candidates))
+    return ToCentre(pieces.pop() if len(pieces) == 1 else None, squares, question.ply <= len(record.moves))
 
 
 def misplayed_cue(view: View) -> chess.Square | None:

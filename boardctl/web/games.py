@@ -20,6 +20,7 @@ from boardctl.companion import Send
 from boardctl.config import Config
 from boardctl.game.allowed_online import NO_HELP, NO_RESULT
 from boardctl.game.commands import NamePlayers, NewGame
+from boardctl.game.rated import is_unconfirmed
 from boardctl.game.requests import ReadGames
 from boardctl.game.view import Phase, View
 from boardctl.pgn.export import to_pgn
@@ -127,7 +128,7 @@ class Games:
         result = fields.choice("result", {each: each for each in RESULTS}) if "result" in fields else None
         game, view = await self._game(request), self._view()
         on_board = game.record.key == view.record.key
-        if result and result != game.record.result:
+        if result and (result != game.record.result or is_unconfirmed(game.record)):
             if on_board and game.record.result == "*" and view.phase is not Phase.OVER:
                 raise Refusal(409, f"game {game.id}: it is still being played; end it on the board")
             game = await self._off_thread(lambda: self._store.correct_result(game.id, result))

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import chess
 
 from boardctl.archive.store import StoredGame
 from boardctl.feedback import words
+from boardctl.game import queries
+from boardctl.game.record import GameRecord
+from boardctl.reading.report import Guess
 from boardctl.rules.illegal import is_illegal, notation, push_any
 from boardctl.web.request import Json
 
@@ -31,7 +35,8 @@ def lines_json(game: StoredGame) -> list[Json]:
         from boardctl.pgn import annotate
 
         nodes = annotate.main_line(game.pgn(), record)
-    lines: list[Json] = [_line(record.start(), record.moves, nodes) | {"inferred": record.inferred}]
+    marks = {"inferred": record.inferred, "guesses": guesses_json(record)}
+    lines: list[Json] = [_line(record.start(), record.moves, nodes) | marks]
 
     def board_at(parent: int, ply: int) -> chess.Board:
         return chess.Board(lines[parent]["fens"][ply], chess960=record.chess960)
@@ -53,6 +58,21 @@ def lines_json(game: StoredGame) -> list[Json]:
         line = _line(board_at(0, variation.ply), variation.moves, {})
         lines.append(line | {"parent": 0, "ply": variation.ply, "result": variation.result})
     return lines
+
+
+def guesses_json(record: GameRecord) -> dict[int, list[str]]:
+    """Each guessed move's alternatives, by its index."""
+    return {
+        guess.ply - 1: _alternatives(record.fen, record.chess960, record.moves[: guess.ply - 1], guess)
+        for guess in record.guesses
+    }
+
+
+@lru_cache(maxsize=128)
+def _alternatives(fen: str, chess960: bool, before: tuple[chess.Move, ...], guess: Guess) -> list[str]:
+    """Cached, since every state would otherwise play the game through again for each guess."""
+    board = queries.position(fen, chess960, before).copy(stack=False)
+    return [notation(board, move) for move in guess.alternatives]
 
 
 def written(board: chess.Board, moves: Sequence[chess.Move]) -> tuple[list[str], list[str]]:

@@ -19,7 +19,7 @@ from boardctl.rules.clock import Clock
 from boardctl.web.choices import choice_json, message_json
 from boardctl.web.commands import allowed_now
 from boardctl.web.request import Json
-from boardctl.web.sheet import written
+from boardctl.web.sheet import guesses_json, written
 
 
 def state_json(view: View, situation: Situation, now: Millis) -> Json:
@@ -61,6 +61,7 @@ def state_json(view: View, situation: Situation, now: Millis) -> Json:
             },
         },
         "doubtful": _squares(reading.doubtful),
+        "likely": [_square(square) for square in asked.squares] if (asked := queries.to_centre(view)) else [],
         "missing": _squares(reading.missing),
         "extra": _squares(reading.extra),
         "lifted": _square(reading.lifted),
@@ -104,6 +105,7 @@ def record_json(record: GameRecord) -> Json:
         "moves": _ucis(record.moves),
         "illegal": record.illegal,
         "inferred": record.inferred,
+        "guesses": guesses_json(record),
         "variations": [_variation(record, line) for line in record.variations],
         "result": record.result,
         "reason": record.reason.value if record.reason else None,

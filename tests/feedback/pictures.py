@@ -29,7 +29,7 @@ SHEETS = {
         "illegal_capture": "An illegal capture",
         "spill": "Pieces knocked over",
         "takeback": "A takeback from the menu",
-        "question": "The board is unsure",
+        "question": "The board cannot tell where it went",
         "touch_move": "Touch-move, in a strict game",
         "clearing": "A new position: first clear",
         "one_kind": "Then one kind at a time",
@@ -39,6 +39,7 @@ SHEETS = {
         "diagram": "The diagram",
         "move_list": "The moves",
         "which_result": "Another line has a result",
+        "guessed_mate": "A result that rests on a guess",
     },
     "clock-and-endings": {
         "ready": "Ready",

@@ -8,6 +8,7 @@ from boardctl.game import commands as do
 from boardctl.game.household import Household
 from boardctl.game.online import ListedGame, Offers, Online
 from boardctl.game.record import GameRecord, Partner
+from boardctl.reading.report import Guess, Question
 from tests.feedback.face import OK, Face
 from tests.lichess.offline import Joined
 
@@ -198,9 +199,25 @@ def promotion(**options):
     return after("b8=Q", fen="8/1P6/6k1/8/8/7p/8/7K w - - 0 1", **options)
 
 
+KNIGHT_OUT = "e4 e5 Nf3 Nc6 Ng5 a6"
+CAPTURES = chess.Move.from_uci("g5f7"), chess.Move.from_uci("g5h7")
+
+
 @scene
 def question(**options):
-    return settled(after("e4 d5 a3 f5", "-e4 -g8 +f6", **options), 4000)
+    """The knight has left g5, and nothing more was felt."""
+    return reported(after(KNIGHT_OUT, "-g5", **options), question=Question(7, CAPTURES), in_step=False)
+
+
+def guessing(face, ply, *alternatives, **fields):
+    guesses = (Guess(ply, tuple(map(chess.Move.from_uci, alternatives))),)
+    face.extras["record"] = replace(face.view.record, guesses=guesses)
+    return reported(face, guesses=guesses, in_step=False, **fields)
+
+
+@scene
+def guessed_mate(**options):
+    return guessing(after("e4 e5 Bc4 Nc6 Qh5 Nf6 Qxf7#", **options), 7, "h5h7", "h5e5")
 
 
 @scene

@@ -149,23 +149,6 @@ def test_a_claim_on_the_move_to_come():
     assert ending(face) == ("1/2-1/2", Reason.THREEFOLD)
 
 
-def test_a_question_is_answered_on_the_buttons():
-    face = scenes.question()
-    face.press(DOWN)
-    assert face.lights == {"amber": "f5", "blinking amber": "d5"}
-    face.press(OK)
-    assert face.moves == "e4 d5 a3 f5 exd5 Nf6" and face.view.reading.in_step
-
-
-def test_play_goes_on_past_a_question_which_can_be_answered_later():
-    face = scenes.question(clock="5+0")
-    face.play("h3")
-    assert face.layout.body.white.time and "Unsure of move 3" in face.words
-    assert face.lights == {"amber": "d5 f5"}
-    face.choose("Answer", "3. exd5")
-    assert face.moves == "e4 d5 a3 f5 exd5 Nf6 h3"
-
-
 @pytest.mark.parametrize(("answer", "moves", "result"), [("Yes", "e4 d5 exd5", "*"), ("No", "e4 d5", "0-1")])
 def test_a_flag_in_doubt(answer, moves, result):
     face = scenes.flag_in_doubt()
@@ -303,16 +286,6 @@ def test_a_child_on_the_buttons_always_leaves_a_screen_that_can_be_drawn(without
         for _ in range(40):
             face.press(dice.choices([BACK, UP, DOWN, OK], [1, 2, 3, 4])[0])
         assert bool(face.picture.getbbox()) == (without != "display"), name
-
-
-@pytest.mark.parametrize("without", ["", "buttons"])
-def test_an_open_question_does_not_hide_the_result(without):
-    face = after("e4 d5 a3 f5", "-e4 -a7 +a6", clock="1+0", without=without)
-    face.wait(70_000)
-    assert "Black wins" in face.words and "Unsure of move 3" in face.words
-    if not without:
-        face.press(UP, OK)
-        assert face.view.reading.in_step
 
 
 def test_a_stray_swap_of_sides_is_undone_by_the_same_button():

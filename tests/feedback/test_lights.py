@@ -21,7 +21,7 @@ CUES = {
     "spill": {"blue": "c2 d1 d2 e1", "blinking red": "c3 d4"},
     "castling": {"blue": "f1", "blinking white": "h1"},
     "en_passant": {"blinking amber": "d5"},
-    "question": {"amber": "d5", "blinking amber": "f5"},
+    "question": {"amber": "f7 h7", "white": "g5", "faint blue": "e6 f3 h3"},
     "takeback": {"blue": "f3", "blinking amber": "e5"},
     "flag_in_doubt": {"blinking amber": "e4"},
     "touch_move": {"blinking amber": "g1"},

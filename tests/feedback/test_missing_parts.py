@@ -74,14 +74,6 @@ def test_with_no_buttons_none_is_labelled():
         assert make(without="buttons").layout.keys == (), name
 
 
-def test_with_no_buttons_a_question_is_answered_by_a_lift():
-    face = scenes.question(without="buttons")
-    assert face.lights == {"blinking amber": "d5 f5"} and "Lift the piece that moved" in face.words
-    face.touch("-d5 +d5")
-    face.wait(2000)
-    assert face.moves == "e4 d5 a3 f5 exd5 Nf6"
-
-
 def test_with_no_buttons_the_qr_code_takes_turns_with_the_reminders():
     face = scenes.ready(without="buttons")
     face.wait(11_000)

@@ -110,7 +110,7 @@ def test_the_player_says_which_of_two_it_was():
 def test_an_open_question_is_asked():
     table = Joined().after("e4 d5 a3 f5")
     assert not waited(table, "-e4 -d5 -f5 +d5 +f5")
-    table.choose("3. exd5")
+    table.choose("Pick", "3. exd5")
     table.wait(600)
     assert table.sent == "e4d5"
 

@@ -25,7 +25,7 @@ KINDS = {
     "castling": "Now move the rook.",
     "illegal_move": "Knight on Felix 3 can't go there",
     "doubtful": "Black knight on Cesar 6",
-    "question": "Which move?",
+    "question": "Centre the knight",
     "promotion": "Press Down for Rook",
     "low_time": "Black is low on time",
     "mate": "Checkmate: Black queen to Hector 4, mate",

@@ -41,7 +41,7 @@ def with_a_reply():
 
 def put_off():
     face = scenes.question()
-    face.choose("Later")
+    face.choose("Close")
     return face
 
 
@@ -93,7 +93,8 @@ def test_page_and_display_agree_on_every_topic_and_every_choice_is_accepted():
         choices = (*situation.message(face.now).choices, *situation.actions(face.now))
         for sent in set(everything_sent(situation, choices, face.now)):
             assert not refusal(face.view, sent, face.now), (name, sent)
-            if isinstance(sent, do.Command) and not isinstance(sent, do.ChangeSetting):
+            staged = isinstance(sent, do.Answer) and "reading" in face.extras  # the game's reader never asked
+            if isinstance(sent, do.Command) and not isinstance(sent, do.ChangeSetting) and not staged:
                 make().send(sent)  # raises if the game refuses
     assert topics == set(Topic)
 

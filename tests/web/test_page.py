@@ -8,9 +8,10 @@ import chess
 from playwright.sync_api import expect
 
 from boardctl.feedback.times import time_text
-from boardctl.game.commands import ChangeSetting, Fault, NamePlayers, NewGame, OfferDraw, Remark
+from boardctl.game.commands import ChangeSetting, Fault, NamePlayers, NewGame, Remark
 from boardctl.game.record import GameRecord, Partner, Variation
 from boardctl.game.requests import ShutDown
+from boardctl.reading.report import Guess
 from tests.web.served import PHONE as OTHER_MACHINE
 from tests.web.shelf import keep, record
 from tests.web.test_sheet import STUDY, moves
@@ -348,20 +349,34 @@ def test_the_editor_keeps_names_clock_and_every_field_of_a_fen_through_a_reload(
     assert (served.view.board.fullmove_number, served.view.record.control) == (31, "7+2")
 
 
-def test_a_doubt_names_its_move_can_be_put_off_and_is_answered(served, visit):
-    served.play("e4 d5 a3 f5")
-    served.touch("-e4 -h7 +h6")
+def test_a_guess_is_marked_with_its_alternative_and_can_be_settled(served, visit):
+    served.play("e4 e5 Nf3 Nc6 Ng5 a6")
+    served.touch("-g5 -b7 +b6")
     served.wait(9000)
-    served.send(OfferDraw(chess.BLACK))
+    shown, other = ("Nxf7", "Nxh7") if "Nxf7" in served.moves else ("Nxh7", "Nxf7")
     phone = visit(served, **PHONE)
-    expect(phone.status).to_contain_text("Which move?")
-    phone.press("Later")
-    expect(phone.status).to_contain_text("Black offers a draw")
-    phone.press("Which move?")
-    other = "exd5" if "exf5" in served.moves else "exf5"
-    phone.dialog.get_by_role("button", name=f"3. {other}").click()
-    expect(phone.button("Which move?")).to_have_count(0)
-    assert served.moves == f"e4 d5 a3 f5 {other} h6"
+    listed = phone.page.get_by_role("list", name="Moves")
+    expect(listed).to_contain_text(f"{shown} guess")
+    expect(listed).to_contain_text(f"4. {shown} may have been {other}")
+    assert phone.fits()
+    picking = phone.page.get_by_role("button", name=re.compile("^(Pick|Which move)"))
+    picking.click()
+    phone.dialog.get_by_role("button", name=f"4. {other}").click()
+    expect(listed).not_to_contain_text("guess")
+    expect(picking).to_have_count(0)
+    assert served.moves == f"e4 e5 Nf3 Nc6 Ng5 a6 {other} b6"
+
+
+def test_a_stored_result_that_rests_on_a_guess_is_confirmed_with_one_tap(served, visit):
+    keep(served.data_dir, record("a", white="Ann", black="Ben", guesses=(Guess(7, moves("h5h7 h5e5")),)))
+    phone = visit(served, "games/1", **PHONE)
+    about = phone.page.locator(".card.status")
+    expect(about).to_contain_text("This result is a guess.")
+    expect(about).to_contain_text("Not rated.")
+    phone.press("Confirm the result")
+    expect(about).to_contain_text("Rated.")
+    expect(phone.button("Confirm the result")).to_have_count(0)
+    expect(phone.page.get_by_role("list", name="Moves")).to_contain_text("may have been Qxh7 or Qxe5+")
 
 
 def test_a_flag_in_doubt_is_answered_either_way_and_the_board_shut_down(serve, visit):

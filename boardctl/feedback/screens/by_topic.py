@@ -13,6 +13,7 @@ from boardctl.feedback import words
 from boardctl.feedback.display.font import clipped, width
 from boardctl.feedback.display.layout import WIDTH, Card
 from boardctl.feedback.screens import (
+    centring,
     fair_game,
     menu,
     online,
@@ -29,6 +30,7 @@ from boardctl.feedback.topics import Scene, Topic
 from boardctl.game import commands, partners, queries, requests
 from boardctl.game.allowed import allows
 from boardctl.game.commands import RemarkKind
+from boardctl.game.rated import is_unconfirmed
 from boardctl.game.start import is_usual
 from boardctl.game.view import Phase, View
 from boardctl.rules.names import side_name
@@ -151,21 +153,6 @@ def _unfinished(scene: Scene) -> Screen | None:
     return Screen(card, {Button.OK: MENU}) if card and not hidden else None
 
 
-def _question(scene: Scene) -> Screen | Listing | None:
-    listing = menu.question(scene)
-    if scene.outputs.buttons:
-        return listing
-    if scene.view.phase is Phase.OVER:
-        return None  # no move or button would ever put it away
-    if scene.view.reading.doubtful:
-        return None  # after several unseen moves a touch may not answer it, and the pieces come first
-    moves = " or ".join(choice.label for choice in listing.choices)
-    lines = [f"{moves}?", "Lift the piece that moved, and put it down again."]
-    if missing := scene.view.reading.missing:
-        lines += ["If none did, put back:", *words.places(scene.view.board, missing, 3)]
-    return Screen(Card(listing.title, "\n".join(lines)))
-
-
 def _partner(scene: Scene) -> Screen | None:
     view, move = scene.view, scene.view.cue
     piece = move and view.board.piece_at(move.from_square)
@@ -229,10 +216,15 @@ def _result(scene: Scene) -> Screen:
         last = words.kept(view.first_ending)
     elif queries.has_left_ending(view):
         last, keys[Button.UP] = "This result is kept.", replace(menu.BEST, label="Best")
+    confirming = requests.SetResult(view.record.key, view.record.result)
     if view.result_in_doubt:
         keys[Button.UP] = Choice("Change", opens=menu.which_result)
-    elif view.reading.question:
-        last, keys[Button.UP] = words.unsure(view), menu.ANSWER
+    elif not view.going_over and is_unconfirmed(view.record) and allows(view, confirming, scene.now):
+        how = "Confirm it, if it is right." if scene.outputs.buttons else "Confirm it on the page."
+        last = f"This result is a guess.\n{words.centre(view) or how}"
+        keys[Button.UP] = Choice("Confirm", confirming)
+    elif request := words.centre(view):
+        last, keys[Button.UP] = request, menu.ANSWER
     score, why = words.score(view.record.result), words.reason(view.record, words.last_move(view))
     title = "This line" if view.going_over else "Game over"
     return Screen(Card(f"{title} · {score}", f"{why}\n{last}".strip(), outcome), keys)
@@ -305,7 +297,7 @@ _SCREENS: dict[Topic, Callable[[Scene], Screen | Listing | None]] = {
     Topic.LONG_LIFT: way_back.long_lift,
     Topic.UNFINISHED: _unfinished,
     Topic.PROMOTION: lambda scene: menu.promotion(scene) if scene.outputs.buttons else None,
-    Topic.QUESTION: _question,
+    Topic.QUESTION: centring.screen,
     Topic.TOUCHED: _touched,
     Topic.REMARK: _remark,
     Topic.WHICH_RESULT: lambda scene: menu.which_result(scene) if scene.outputs.buttons else None,

@@ -40,6 +40,7 @@ ADJUSTMENTS_MS = {
     "- 10 seconds": -10_000,
     "- 1 minute": -60_000,
 }
+LISTED_GUESSES = 3
 PROMOTIONS = (chess.KNIGHT, chess.BISHOP, chess.ROOK, chess.QUEEN)  # in the buttons' order
 
 
@@ -84,12 +85,12 @@ def pause(view: View) -> Choice:
 
 def _in_play(scene: Scene) -> Iterator[Choice]:
     view = scene.view
-    yield from submenu(scene, "Which move?", question)
     if view.promoting:
         yield Choice("Promote to", opens=promotion)
     if view.claim or view.claim_moves:
         yield claim(scene, "Claim draw")
     yield from (pause(view), HINT, BEST, take_back(scene))
+    yield from submenu(scene, "Which move?", which_move)
     if not view.practice:
         if view.draw_offer is None:
             yield from submenu(scene, "Offer draw", _offer)
@@ -130,6 +131,8 @@ def _between_games(scene: Scene) -> Iterator[Choice]:
         yield Choice("Review last game", requests.ReviewGame(), name="review")
     yield from past_games.row(scene)
     yield take_back(scene)
+    if view.phase is Phase.OVER:
+        yield from submenu(scene, "Which move?", which_move)
     if view.phase is Phase.SETUP and scene.stuck:
         yield proceed(scene)
 
@@ -166,20 +169,23 @@ def _claim_moves(scene: Scene) -> Listing:
     return Listing("Draw by playing", moves)
 
 
-def question(scene: Scene) -> Listing:
+def which_move(scene: Scene) -> Listing:
+    """The open question's candidates, or with none open, the latest guesses and their alternatives."""
     record, asked = scene.view.record, scene.view.reading.question
+    latest = reversed(record.guesses[-LISTED_GUESSES:])
+    guessed = {one.ply: record.moves[one.ply - 1 : one.ply] + one.alternatives for one in latest}
     choices = []
-    if asked:
-        board = queries.position(record.fen, record.chess960, record.moves[: asked.ply - 1]).copy(stack=False)
-        for move in asked.candidates:
+    for ply, moves in ({asked.ply: asked.candidates} if asked else guessed).items():
+        board = queries.position(record.fen, record.chess960, record.moves[: ply - 1]).copy(stack=False)
+        for move in moves:
             label = words.numbered(board.ply(), notation(board, move))
             choices.append(
                 Choice(label, commands.Answer(move), then=Then.DONE, value=words.path(board, move))
             )
-    return Listing("Which move?", choices, "Later")
+    return Listing("Which move?", choices)
 
 
-ANSWER = Choice("Answer", opens=question)
+ANSWER = Choice("Pick", opens=which_move)
 
 
 def which_result(scene: Scene) -> Listing:

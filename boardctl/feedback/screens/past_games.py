@@ -15,6 +15,7 @@ from boardctl.feedback.topics import Scene
 from boardctl.game import queries
 from boardctl.game.commands import TakeUp
 from boardctl.game.household import POINTS, is_ours, is_shelved
+from boardctl.game.rated import is_unconfirmed
 from boardctl.game.record import GameRecord
 from boardctl.game.requests import SetResult
 from boardctl.game.view import View
@@ -64,6 +65,8 @@ def _game(key: str, scene: Scene) -> Listing:
     if not game:
         return Listing("Past games", [])
     choices = [Choice("Play on", opens=partial(_take_up, key))] if is_shelved(game) else []
+    if is_unconfirmed(game):
+        choices.append(Choice("Confirm result", SetResult(key, game.result), then=Then.STAY, value="a guess"))
     choices.append(
         Choice("Who won?", opens=partial(_who_won, key), value=words.score(game.result).strip("*"))
     )

@@ -124,7 +124,8 @@ def _news(scene: Scene) -> tuple[str, dict[Button, Choice]]:
     """The line under the move, and the buttons that go with it. Several lines take turns."""
     view, record = scene.view, scene.view.record
     if (color := view.fallen_king) is not None and scene.outputs.buttons:
-        return f"{side_name(color)}'s king is off", {RESIGN_BUTTON: Choice("Resign", commands.Resign(color))}
+        note = words.centre(view) or f"{side_name(color)}'s king is off"
+        return note, {RESIGN_BUTTON: Choice("Resign", commands.Resign(color))}
     if view.reading.half_made and (rest := rest_of_move(view)):
         return rest.text, {}
     if view.draw_offer is not None:
@@ -144,8 +145,8 @@ def _news(scene: Scene) -> tuple[str, dict[Button, Choice]]:
     if view.promoting and scene.outputs.buttons:
         kind = chess.piece_name(record.moves[-1].promotion or chess.QUEEN)
         return f"Promoted to a {kind}", {Button.UP: Choice("Change", opens=menu.promotion)}
-    if view.reading.question:
-        return words.unsure(view), {Button.UP: menu.ANSWER}
+    if request := words.centre(view):
+        return request, {Button.UP: menu.ANSWER}
     if view.first_ending:
         return "\n".join([words.kept(view.first_ending), *scene.notices]), {Button.UP: menu.BEST}
     if notices.MIRRORED in scene.notices:  # the switches feel the same as when Black moves first

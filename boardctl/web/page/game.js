@@ -14,6 +14,7 @@ import { copyPgn, download, lichess } from "./share.js";
 
 const ODDITIES = {
   illegal: "This move was illegal, and the players let it stand.",
+  guess: "The board could not be sure of this move, and took the likeliest.",
   inferred: "The board did not see this move, and worked it out afterwards.",
 };
 
@@ -37,6 +38,7 @@ export async function gameScreen(signal, id, reviewNow) {
   const title = h("h1");
   const outcome = h("p");
   const rated = h("p.note");
+  const confirming = h("div.buttons", {}, button("Confirm the result", () => giveResult(game.result)));
   const playOn = button("Play on from this move", () => onTheWood("continue", ply));
   const seats = Object.fromEntries(SIDES.map((side) => [side, seat(game, side)]));
   const step = (label, d, to) => button(icon(d), to, "", { "aria-label": label, title: label });
@@ -82,8 +84,9 @@ export async function gameScreen(signal, id, reviewNow) {
     for (const side of SIDES) seats[side].show(line, ply);
     redraw(remarks, [ply, number], remarksHere);
     setText(title, pairing(game));
-    setText(outcome, game.outcome);
+    setText(outcome, game.unconfirmed ? `${game.outcome}. This result is a guess.` : game.outcome);
     setText(rated, ratingText(game));
+    confirming.hidden = !game.unconfirmed;
     if (before !== [ply, number].join()) speak(line.labels[ply - 1] ?? "The starting position");
   }
 
@@ -122,16 +125,17 @@ export async function gameScreen(signal, id, reviewNow) {
   function setResult() {
     const results = ["1-0", "1/2-1/2", "0-1", "*"].map((each) => [each, each === "*" ? "Unfinished" : score(each)]);
     const result = choice("Result", results, game.result);
-    async function accept() {
-      await call("PATCH", path, { result: result.value });
-      await refresh();
-    }
-    return dialog("Set the result", result, { yes: "Save", accept });
+    return dialog("Set the result", result, { yes: "Save", accept: () => giveResult(result.value) });
+  }
+
+  async function giveResult(result) {
+    await call("PATCH", path, { result });
+    await refresh();
   }
 
   async function refresh() {
-    const { white, black, result, outcome, unrated } = await get(path, signal);
-    Object.assign(game, { white, black, result, outcome, unrated });
+    const { white, black, result, outcome, unrated, unconfirmed } = await get(path, signal);
+    Object.assign(game, { white, black, result, outcome, unrated, unconfirmed });
     go(ply, number);
   }
 
@@ -142,7 +146,8 @@ export async function gameScreen(signal, id, reviewNow) {
   }
 
   const facts = [`Game ${game.id}`, dateText(game.date), game.event !== "?" && game.event, game.control];
-  const about = h("section.card.status", {}, title, outcome, h("p.note", {}, facts.filter(Boolean).join(" · ")), rated);
+  const details = h("p.note", {}, facts.filter(Boolean).join(" · "));
+  const about = h("section.card.status", {}, title, outcome, details, rated, confirming);
   const opening = h("h2.opening", { title: game.opening }, `${game.eco} ${game.opening}`.trim() || "Moves");
   const sheet = h("section.card.sheet", {}, h("header", {}, opening), moves.element);
   const onTheWood = (name, at) => takeTheBoard(name, { game: game.id, ply: at });

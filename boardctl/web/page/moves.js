@@ -4,7 +4,15 @@ import { byBlack } from "./chess.js";
 import { button, h, onResize, redraw } from "./dom.js";
 
 /** What is out of the ordinary about a line's move. */
-export const oddity = (line, index) => ["illegal", "inferred"].find((kind) => line[kind]?.includes(index));
+export function oddity(line, index) {
+  const has = (kind) => (kind === "guess" ? line.guesses?.[index] : line[kind]?.includes(index));
+  return ["illegal", "guess", "inferred"].find(has);
+}
+
+/** What else a guessed move may have been. */
+function otherwise(label, alternatives) {
+  return `${label} may ${alternatives.length ? `have been ${alternatives.join(" or ")}` : "not have been played"}`;
+}
 
 export class MoveList {
   element = h("ol.moves", { "aria-label": "Moves", tabindex: 0 });
@@ -57,7 +65,7 @@ export class MoveList {
       return [parts, result !== "*" && h("span.result", {}, result)];
     };
 
-    const { labels, sans } = lines[0];
+    const { labels, sans, guesses = {} } = lines[0];
     const rows = [];
     let row;
     labels.forEach((label, index) => {
@@ -67,6 +75,7 @@ export class MoveList {
       }
       row.append(this.#move(lines, 0, index, sans[index]));
       row.lastChild.classList.toggle("flagged", flagged.includes(index));
+      if (guesses[index]) rows.push(h("li.otherwise", {}, otherwise(label, guesses[index])));
       rows.push(leaving(0, index).map((each) => h("li.variation", {}, variation(each))));
     });
     return [rows, leaving(0, labels.length).map((each) => h("li.variation", {}, variation(each)))];

@@ -72,14 +72,14 @@ export function playScreen(signal) {
 }
 
 /** While a finished game is gone over, the line on the wood comes first, and the game's ending is a variation. */
-function linesOf({ played, played_sans: sans, labels, illegal, inferred, variations, first_ending: ending }) {
+function linesOf({ played, played_sans: sans, labels, illegal, inferred, guesses, variations, first_ending: ending }) {
   const others = [...variations];
   const ply = ending?.played.findIndex((move, index) => move !== played[index]) ?? -1;
   const rest = ending?.labels.slice(ply);
   if (ply >= 0 && !others.some((line) => line.ply === ply && line.labels.join() === rest.join())) {
     others.unshift({ ply, labels: rest, sans: rest.map((label) => label.split(" ")[1]), result: ending.result });
   }
-  return [{ sans, labels, illegal, inferred }, ...others.map((line) => ({ ...line, parent: 0 }))];
+  return [{ sans, labels, illegal, inferred, guesses }, ...others.map((line) => ({ ...line, parent: 0 }))];
 }
 
 /** A real board is drawn as the game has it, with what differs on the wood marked. */
@@ -96,7 +96,7 @@ function believed(state) {
     check: [state.check],
     wanted: astray ? state.missing : state.remark?.squares ?? [],
     wrong: state.mistake?.clear ?? (astray || state.phase === "emptying" ? state.extra : []),
-    doubtful: state.doubtful,
+    doubtful: [...state.doubtful, ...state.likely],
     dead: state.dead,
     stuck: state.stuck,
   };

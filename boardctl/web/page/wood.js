@@ -93,7 +93,8 @@ export class Wood {
     if (!held) return;
     held.from.square &&= named(this.#lifted); // the squares may have been renamed since
     const { square } = held.from;
-    const taken = square && state.in_step && !needed[square] && count(pieces, held.piece) >= count(needed, held.piece);
+    const agrees = state.phase !== "setup" && !(state.missing.length || state.extra.length || state.question);
+    const taken = square && agrees && !needed[square] && count(pieces, held.piece) >= count(needed, held.piece);
     if (!this.#hand.pressed && (taken || before !== this.#round)) this.#hand.letGo();
   }
 

@@ -1,0 +1,33 @@
+"""The reader's question as the players see it: one quiet request to centre the piece that moved."""
+
+from __future__ import annotations
+
+from boardctl.basics import Button
+from boardctl.feedback import words
+from boardctl.feedback.display.layout import Card
+from boardctl.feedback.screens import menu, playing
+from boardctl.feedback.screens.choices import CLOSE, Choice, Listing, Screen
+from boardctl.feedback.topics import Scene
+from boardctl.game import commands, queries
+from boardctl.game.view import Phase
+
+
+def screen(scene: Scene) -> Screen | Listing | None:
+    view, asked = scene.view, queries.to_centre(scene.view)
+    pressing = view.cue or view.record.link  # a lit move would hide the line; online, the move waits unsent
+    if not asked or view.phase is Phase.OVER or (queries.is_ticking(view) and not pressing):
+        return None  # the result, or a running clock, keeps the display and has a line for the request
+    if view.reading.doubtful and not scene.outputs.buttons:
+        return None  # the pieces come first, and no button could put the request away to show them
+    if not scene.outputs.display and view.fallen_king is None:
+        return menu.which_move(scene)
+    keys = {Button.BACK: CLOSE, Button.UP: menu.ANSWER, Button.OK: menu.MENU}
+    if view.fallen_king is not None:  # a king that is laid down feels the same as one that is off centre
+        del keys[Button.UP]
+        keys[playing.RESIGN_BUTTON] = Choice("Resign", commands.Resign(view.fallen_king))
+    lift = "Lift it" if asked.shown else "If it has moved, lift it"
+    text = f"{lift}, then centre it on its square.\nLikely on {words.either(asked.squares)}."
+    title = words.centre(view)
+    if playing.corner(view, scene.now, cue_shown=False):
+        title = title.replace(" the ", " ")  # or it would be cut off
+    return Screen(Card(title, text, piece=asked.piece.symbol() if asked.piece else ""), keys)
