@@ -53,7 +53,7 @@ class Game:
         self._rivals = [record.moves[: one.ply] + one.moves for one in record.rivals]
         self._stale = 0  # wired squares where a takeback has left the wrong piece
         self._ignored = ignored
-        self._broken = record.broken
+        self._broken, self._off_switch = record.broken, record.off_switch
         self._blind_since: Millis | None = None
         self._side_known = start.side_known
         self._to_empty = start.to_empty
@@ -98,6 +98,9 @@ class Game:
     def _timers(self) -> tuple[Millis | None, ...]:
         return self.arbiter.wake, self._king.wake, self._next_game.wake
 
+    def chances(self) -> tuple[float, ...]:
+        return self._reader.chances() if self._reader else (1.0,) * len(self.report.moves)
+
     def last_record(self, now: Millis) -> GameRecord | None:
         """What is filed. A lesson leaves nothing, and nor does a position that never stood on the wood."""
         if self.start.practice or self._by_kind:
@@ -125,7 +128,8 @@ class Game:
 
     def scan(self, now: Millis, switches: int) -> bool:
         """True if this ends a loss of the switches."""
-        self._broken &= ~((switches if self.switches is None else self.switches) ^ switches)
+        changed = (switches if self.switches is None else self.switches) ^ switches
+        self._broken, self._off_switch = self._broken & ~changed, self._off_switch & ~changed
         self.switches = switches
         blind_since, self._blind_since = self._blind_since, None
         if self._reader and blind_since is not None:
@@ -139,13 +143,13 @@ class Game:
         before = self.report
         self._take_report(now)
         if self._next_game.due and self._reader:
-            self._reader.leave_out_clearing(now)
             self.arbiter.reopen_flag(len(self._reader.report.moves))
             self._take_report(now)
         report = self.report
         self._broken |= (report.dead | report.stuck) & ~(before.dead | before.stuck)
-        if report.in_step:  # a takeback may have cleared a switch of blame
-            self._broken &= report.dead | report.stuck
+        if not (report.arranging or report.missing or report.extra):
+            self._broken &= report.dead | report.stuck  # a takeback may have cleared a switch of blame
+            self._off_switch = report.orientation.wired(report.unfelt | report.spare)
         self._by_kind &= report.arranging
         self._touch.follow(now, self.moves, report.lifted)
         self._king.follow(now, self.moves.board, report)
@@ -187,13 +191,14 @@ class Game:
             self._variations.forget()
 
     def take_back(self, now: Millis, plies: int) -> None:
-        before = self.moves.board.piece_map()
+        before, occupied = self.moves.board.piece_map(), self.moves.board.occupied
         self.arbiter.take_back(now, plies)
         self._variations.retract()
         board, self._rivals = self.moves.board, []
         changed = (at for at, piece in board.piece_map().items() if before.get(at, piece) != piece)
         stale = (self.report.extra if self.report.arranging else 0) | int(chess.SquareSet(changed))
         self._stale = self.report.orientation.wired(stale & board.occupied)
+        self._off_switch &= ~self.report.orientation.wired(occupied ^ board.occupied | stale)
         self._reader, self._next_game = None, NextGame()
 
     def forget_moves(self, now: Millis) -> None:
@@ -289,7 +294,11 @@ class Game:
         line = self.moves.line
         rivals = tuple(Variation(ply := shared_length(one, line), one[ply:]) for one in self._rivals)
         return replace(
-            self.arbiter.record(now), **self._orientation._asdict(), broken=self._broken, rivals=rivals
+            self.arbiter.record(now),
+            **self._orientation._asdict(),
+            broken=self._broken,
+            off_switch=self._off_switch,
+            rivals=rivals,
         )
 
     def _face(self, *, turned: bool) -> None:
@@ -297,6 +306,7 @@ class Game:
             self._to_empty = chess.BB_ALL
         self._orientation = self._orientation._replace(turned=turned)
         self._side_known, self._reader, self._stale = True, None, 0
+        self._variations.retract()
         self._rivals = self._rivals if self.moves else []
 
     def _reading(self) -> Reader:
@@ -350,8 +360,10 @@ class Game:
             expected=expected,
             ignored=self._ignored,
             broken=self._broken,
+            off_switch=self._off_switch,
             stale=self._stale,
-            rivals=self._rivals,
+            guesses=self.arbiter.record(now).guesses,
+            objected=self._rivals,
             catch_up=self._catch_up,
         )
         self._to_empty, self._stale, self._catch_up = 0, 0, False
@@ -360,7 +372,7 @@ class Game:
     def _expectation(self) -> Expectation:
         record = self.start.record
         free = not record.partner or record.partner.kind == partners.ENGINE
-        settled = self._variations.start_is_settled(reread=self.report.mirrored or bool(self.report.fen))
+        settled = self._variations.start_is_settled()
         return Expectation(
             takebacks=not self._strict,
             guided=self._guided,

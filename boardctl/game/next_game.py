@@ -6,7 +6,8 @@ import chess
 
 from boardctl.basics import Millis
 from boardctl.game.record import GameRecord
-from boardctl.reading import tuning
+from boardctl.reading.policy import GESTURE_MS, LONG_PAUSE_MS
+from boardctl.reading.propose.starts import MOST_LEFT_OUT
 from boardctl.reading.report import Report
 from boardctl.rules.squares import OPENING, Orientation
 
@@ -38,23 +39,23 @@ class NextGame:
         self._ended_at = (now if self._ended_at is None else self._ended_at) if ended else None
         still, wrong = None, (report.missing | report.extra).bit_count()
         # A switch may be stuck, or pieces may be left out as odds.
-        nearly = self._away.bit_count() <= (1 if self._away & self._closed else tuning.MOST_LEFT_OUT)
+        nearly = self._away.bit_count() <= (1 if self._away & self._closed else MOST_LEFT_OUT)
         if len(report.moves) >= BEGUN_PLIES:
             self._begun, self._with_odds = True, bool(report.fen)
         given_up = self._begun and report.strayed and (self._with_odds or not wrong)
         if report.fits_new_game:
             still = 0.0
         elif self._away and nearly and not report.moves and (ended or had_ended or given_up):
-            still = tuning.LONG_PAUSE_MS  # the same odds again are this game's own start, so nothing is wrong
+            still = LONG_PAUSE_MS  # the same odds again are this game's own start, so nothing is wrong
         elif report.strayed and not (report.arranging and wanted == OPENING):
             if not self._away:
-                still = tuning.GESTURE_MS
-            elif nearly and wrong >= self._away.bit_count() + tuning.RESTORED_SQUARES:
-                still = tuning.LONG_PAUSE_MS
+                still = GESTURE_MS
+            elif nearly and wrong >= self._away.bit_count() + BEGUN_SQUARES:
+                still = LONG_PAUSE_MS
         elif not self._away and (ended or (had_ended and not report.moves)):
             # Moves or takebacks led here, which puts a game away only once it has a result.
             fresh = self._ended_at is not None and wanted == OPENING
-            still = (self._ended_at or 0) + RESULT_MS - self._changed_at if fresh else tuning.GESTURE_MS
+            still = (self._ended_at or 0) + RESULT_MS - self._changed_at if fresh else GESTURE_MS
         self._wait(now, still)
 
     def follow_emptying(self, now: Millis, wanted: chess.Bitboard) -> None:

@@ -62,6 +62,7 @@ class GameRecord:
     helped: bool = False
     turned: bool = False
     broken: chess.Bitboard = 0  # switches, as wired, that this game is played around
+    off_switch: chess.Bitboard = 0  # squares, as wired, where a piece stands unfelt or a spare one is parked
     filed: bool = False  # the players have moved on, so it is never resumed
     mirrored: bool = False  # with `turned` and `sideways`, the orientation
     sideways: bool = False

@@ -19,7 +19,7 @@ from boardctl.game.online import Doubt, Sent, Unsent
 from boardctl.game.record import GameRecord
 from boardctl.game.settings import Settings
 from boardctl.game.start import Start, plan
-from boardctl.game.sure import SHORT_WAIT_MS, HandWatch
+from boardctl.game.sure import SHORT_WAIT_MS, Pace, judge
 from boardctl.game.view import View
 from boardctl.reading.report import Expectation, Report, TimedMove
 from boardctl.rules.clock import Clock
@@ -80,7 +80,8 @@ class RemoteGame(Game):
         self._server: ServerState | None = None  # nothing is sent before it has been heard from
         self._times = record.times
         self._clock = self._new_clock(record.left, len(record.moves))
-        self._watch = HandWatch(now)
+        self._pace, self._still_since = Pace(), now
+        self._disturbed = False  # pieces were astray since they last stood as the server has them
         self._rested_on = record.moves
         self._touched = chess.BB_EMPTY  # wired squares, since the pieces first stood in that position
         self._unsent: Unsent | None = None
@@ -148,7 +149,7 @@ class RemoteGame(Game):
 
     def scan(self, now: Millis, switches: int) -> bool:
         before = switches if self.switches is None else self.switches
-        self._watch.scan(now, before, switches)
+        self._still_since = self._still_since if before == switches else now
         self._touched |= before ^ switches
         return super().scan(now, switches)
 
@@ -167,12 +168,13 @@ class RemoteGame(Game):
                 self.arbiter.put(now, state.moves, Ending(state.result, state.reason or Reason.RULING))
                 super().follow(now)
             return
-        if report.mistake or report.clearing or report.arranging:
-            self._watch.note_disorder()
+        self._disturbed |= bool(report.mistake or report.clearing or report.arranging or report.doubtful)
         if not (report.arranging or report.clearing or report.signal):
             self._consider_sending(now)
         if self._script[: len(wood)] == wood and not self._wrong():
-            self._watch.rest(moved=len(wood) == len(self._rested_on) + 1)
+            self._disturbed = False
+            if len(wood) == len(self._rested_on) + 1:
+                self._pace.note(report.landing)
             if wood != self._rested_on:
                 self._touched = chess.BB_EMPTY
             self._rested_on, self._refused, self._confirmed = wood, None, None
@@ -212,7 +214,10 @@ class RemoteGame(Game):
     def _servers_record(self, now: Millis, *, filed: bool) -> GameRecord:
         if self.arbiter.ending:
             return self._variations.stored(self._on_wood(now), filed=filed)
-        record, state = replace(self._on_wood(now), filed=filed, rivals=(), inferred=()), self._server
+        record, state = (
+            replace(self._on_wood(now), filed=filed, rivals=(), inferred=(), guesses=()),
+            self._server,
+        )
         if not state:
             return record
         times = self._times[: len(state.moves)]
@@ -235,10 +240,10 @@ class RemoteGame(Game):
         return "The lit move has been played" if cue else super()._why_illegal(board, attempt)
 
     def _overrule_switches(self, now: Millis, line: Line) -> None:
-        """The player has said the last move, so any switch of it that disagrees counts as broken."""
+        """The player has said the last move, so any switch of it that disagrees is played around."""
         self.arbiter.put(now, line)
         self._variations.retract()
-        self._broken |= self._wrong() & self._wired_ends(line[-1])
+        self._off_switch |= self._wrong() & self._wired_ends(line[-1])
         self._reader, self._rivals = None, []
 
     def _wired_ends(self, move: chess.Move) -> chess.Bitboard:
@@ -249,40 +254,39 @@ class RemoteGame(Game):
     def _wrong(self) -> chess.Bitboard:
         """The wired squares that disagree with the game at this instant, before any debouncing."""
         wanted = self.report.orientation.wired(self.moves.board.occupied)
-        return (wanted ^ (self.switches or 0)) & ~self._untrusted
+        return (wanted ^ (self.switches or 0)) & ~(self._untrusted | self._off_switch)
 
     def _consider_sending(self, now: Millis) -> None:
         report, board, wood = self.report, self.moves.board, self.moves.line
+        long_wait = self._pace.long_wait(report.landing)
         if wood == self._script and board.turn not in self._guided:
-            if report.lifted is not None and self._has_stood(now, self._watch.long_wait):
+            if report.lifted is not None and self._has_stood(now, long_wait):
                 moves = board.generate_legal_moves(chess.BB_SQUARES[report.lifted])
                 ranked = tuple(sorted(moves, key=lambda move: not board.is_capture(move)))
                 self._unsent = Unsent(ranked, Doubt.VANISHED) if ranked else None
         elif report.question:
             return
         elif wood and wood[:-1] == self._script and board.turn in self._guided:
-            before = board.copy(stack=1)
-            move, orientation = before.pop(), report.orientation
-            unsent = self._watch.judge(before, move, orientation, orientation.game(self._untrusted))
+            unsent = judge(board, report.landing, disturbed=self._disturbed)
             if wood == self._refused:
                 unsent = replace(unsent, doubt=Doubt.REFUSED)
             elif wood == self._confirmed:
-                unsent = Unsent((move,))
-            if not report.in_step or self._wrong():
+                unsent = Unsent((wood[-1],))
+            if report.missing or report.extra or self._wrong():
                 # Hands are still at work, unless it stays so.
-                if self._has_stood(now, self._watch.long_wait):
+                if self._has_stood(now, long_wait):
                     self._unsent = replace(
                         unsent, doubt=unsent.doubt or (Doubt.UNSEEN if report.unfinished else Doubt.DISORDER)
                     )
             elif unsent.doubt:
                 self._unsent = unsent
-            elif self._has_stood(now, self._watch.long_wait if unsent.slow else SHORT_WAIT_MS):
+            elif self._has_stood(now, long_wait if unsent.slow else SHORT_WAIT_MS):
                 self._send(now, wood)
             else:
                 self._unsent = unsent
 
     def _has_stood(self, now: Millis, wait: Millis) -> bool:
-        until = round(self._watch.still_since + wait, 1)
+        until = round(self._still_since + wait, 1)
         self._look_again = until if now < until else None
         return now >= until
 

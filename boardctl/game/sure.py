@@ -1,124 +1,57 @@
-"""When a move is sure enough to send to a server, which takes no correction.
+"""When a move is sent to a server, which takes no correction.
 
-The reader shows its best guess at once and revises it later. This goes by the plain edges instead: a move
-goes by itself only if the switches saw all of it, and the board has then stood still for long enough.
+The reader says whether it is sure of the move. It then goes once the board has stood still for long enough.
 """
 
 from __future__ import annotations
 
 from collections import deque
-from typing import NamedTuple
 
 import chess
 
 from boardctl.basics import Millis
 from boardctl.game.online import Doubt, Unsent
-from boardctl.rules.squares import Orientation
+from boardctl.reading.report import Landing
 
 SHORT_WAIT_MS = 600
 # The longer wait is for a hand that may not have finished, so it follows how long this player's moves take.
 LONG_WAIT_MOVES = 2.5
 LONG_WAIT_LIMITS_MS = (1800, 10_000)
 _PACE_MOVES = 9
-_BOUNCE_MS = 8
-_FLICKER_MS = 100  # no hand lifts a piece and puts it back this fast
-_MOST_EDGES = 400
 _OPENING = chess.BaseBoard()
 
 
-class _Change(NamedTuple):
-    at: Millis
-    square: chess.Square  # as wired
-    closed: bool
+class Pace:
+    """How long this player's hand takes over a move."""
 
+    def __init__(self) -> None:
+        self._took: deque[Millis] = deque(maxlen=_PACE_MOVES)
 
-class HandWatch:
-    """What the switches have done since the pieces last stood as the server has them."""
+    def note(self, landing: Landing) -> None:
+        self._took.append(landing.took)
 
-    def __init__(self, now: Millis) -> None:
-        self.still_since = now
-        self._changes: deque[_Change] = deque(maxlen=_MOST_EDGES)
-        self._durations: deque[Millis] = deque(maxlen=_PACE_MOVES)
-        self._disturbed = False
-        self._flickers = False  # a switch on this board has let go of its piece as another passed by
-
-    @property
-    def long_wait(self) -> Millis:
-        import statistics  # slow to load, and only online games need it
-
+    def long_wait(self, landing: Landing) -> Millis:
         least, most = LONG_WAIT_LIMITS_MS
-        few = len(self._durations) < _PACE_MOVES // 2
-        usual = max([*self._durations, self._duration]) if few else statistics.median(self._durations)
+        few = len(self._took) < _PACE_MOVES // 2
+        usual = max([*self._took, landing.took]) if few else sorted(self._took)[len(self._took) // 2]
         return max(least, min(most, LONG_WAIT_MOVES * usual))
 
-    @property
-    def _duration(self) -> Millis:
-        return self._changes[-1].at - self._changes[0].at if self._changes else 0
 
-    def scan(self, now: Millis, before: int, switches: int) -> None:
-        for square in chess.scan_forward(before ^ switches):
-            self.still_since = now
-            last = next((each for each in reversed(self._changes) if each.square == square), None)
-            if last and now - last.at < _BOUNCE_MS:
-                self._changes.remove(last)
-            else:
-                self._changes.append(_Change(now, square, bool(switches >> square & 1)))
-
-    def note_disorder(self) -> None:
-        self._disturbed = True
-
-    def rest(self, *, moved: bool) -> None:
-        """The pieces stand as the server has them, after a move or with none."""
-        if moved and self._changes:
-            self._durations.append(self._duration)
-            # A capture's own square blinks last, so it is left out.
-            lifts = self._lifts(Orientation())
-            lifts.pop(self._changes[-1].square, None)
-            self._flickers |= any(length < _FLICKER_MS for length in lifts.values())
-        self._changes.clear()
-        self._disturbed = False
-
-    def judge(
-        self, board: chess.Board, move: chess.Move, orientation: Orientation, untrusted: chess.Bitboard
-    ) -> Unsent:
-        """`board` is the position before the move, and `untrusted` the squares with a bad switch."""
-        after = board.copy(stack=False)
-        after.push(move)
-        ours = board.occupied_co[board.turn] ^ after.occupied_co[board.turn]
-        squares = ours | board.occupied ^ after.occupied
-        touched = int(chess.SquareSet(orientation.game_square(each.square) for each in self._changes))
-        lifts = self._lifts(orientation)
-        others = [square for square in lifts if board.occupied & ~squares & chess.BB_SQUARES[square]]
-        blink = lifts.get(move.to_square, 0) if board.color_at(move.to_square) == (not board.turn) else None
-        flickers = self._flickers or any(lifts[square] < _FLICKER_MS for square in others)
-        may_be_a_flicker = blink is not None and flickers and blink < _FLICKER_MS
-
-        doubt = None
-        if move.promotion:
-            doubt = Doubt.PROMOTION
-        elif not squares or squares & (untrusted | ~touched) or may_be_a_flicker:
-            doubt = Doubt.UNSEEN
-        elif self._disturbed or sum(lifts[square] >= _FLICKER_MS for square in others) > 1:
-            doubt = Doubt.DISORDER
-        elif after.kings & ours & chess.BB_CENTER:
-            doubt = Doubt.SIGNAL
-        way = chess.between(move.from_square, move.to_square)
-        slow = bool(touched & ~squares & ~way) or _may_not_be_done(board, move, dragged=bool(touched & way))
-        return Unsent((move,), doubt, slow)
-
-    def _lifts(self, orientation: Orientation) -> dict[chess.Square, Millis]:
-        """For each square that was full, opened and closed again: the longest that it stood open."""
-        opened: dict[chess.Square, Millis] = {}
-        empty, longest = set(), dict[chess.Square, Millis]()
-        for at, wired, closed in self._changes:
-            square = orientation.game_square(wired)
-            if not closed:
-                opened[square] = at
-            elif square not in opened:
-                empty.add(square)
-            elif square not in empty:
-                longest[square] = max(longest.get(square, 0), at - opened[square])
-        return longest
+def judge(after: chess.Board, landing: Landing, *, disturbed: bool) -> Unsent:
+    """`after` has the move on its stack. `disturbed`: pieces were astray since the move before it."""
+    board = after.copy(stack=1)
+    move, doubt = board.pop(), None
+    if move.promotion:
+        doubt = Doubt.PROMOTION
+    elif disturbed or (landing.touched & board.occupied).bit_count() > 1:
+        doubt = Doubt.DISORDER
+    elif not landing.sure:
+        doubt = Doubt.UNSEEN
+    elif after.kings & chess.BB_SQUARES[move.to_square] & chess.BB_CENTER:
+        doubt = Doubt.SIGNAL
+    way = chess.between(move.from_square, move.to_square)
+    slow = bool(landing.touched & ~way) or _may_not_be_done(board, move, dragged=bool(landing.touched & way))
+    return Unsent((move,), doubt, slow)
 
 
 def _may_not_be_done(board: chess.Board, move: chess.Move, *, dragged: bool) -> bool:

@@ -100,6 +100,10 @@ class Table:
         """The game on the wood, with the clocks as of now."""
         return self._game.record(self.now)
 
+    def chances(self) -> tuple[float, ...]:
+        """For each move that the reader shows, the chance that it is right."""
+        return self._game.chances()
+
     def stored_record(self) -> GameRecord:
         """The game as it should be kept. It differs while a finished game is gone over."""
         return self._game.stored_record(self.now)

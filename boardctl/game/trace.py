@@ -231,6 +231,6 @@ def _checked(start: Start) -> Start:
             push_any(board, move)
     if record.control:
         parse_control(record.control)
-    if not all(0 <= bits <= chess.BB_ALL for bits in (record.broken, start.to_empty)):
+    if not all(0 <= bits <= chess.BB_ALL for bits in (record.broken, record.off_switch, start.to_empty)):
         raise ValueError("a set of squares is out of range")
     return start

@@ -9,14 +9,14 @@ import chess
 from boardctl.basics import Millis
 from boardctl.game.move_list import shared_length
 from boardctl.game.record import GameRecord, Variation
-from boardctl.game.undoing import CHANCE_PLIES, STOOD_MS, Undoing, without_going_back
-from boardctl.reading.report import Report
+from boardctl.reading.model import STOOD_MS
+from boardctl.reading.report import Report, TimedMove
 from boardctl.rules.ending import Ending, Reason
 from boardctl.rules.illegal import is_illegal, push_any
 
 EARLY_PLIES = 12  # a longer line is not given up for another reading of the start
 MOST_LINES = 200
-GOING_BACK_MS = 30_000  # lines that are undone within this long may be steps of one going back
+CERTAIN_MS = 5000  # an ending that stood this long, with no move in doubt, was not misread
 
 _Line = tuple[chess.Move, ...]
 _Lines = dict[_Line, Ending | None]  # one that has no ending is never the beginning of another
@@ -29,8 +29,11 @@ class Variations:
         self.settled = False  # the players have said that it counts, whatever the line on the wood came to
         self.on_board = replace(stored, variations=())
         self._lines: _Lines = {}
-        self._undoing = Undoing()
-        self._lately: dict[_Line, Millis] = {}  # when each was undone
+        self._undone: tuple[_Line, ...] = ()  # by the reader's account, which it may revise
+        self._moves: tuple[TimedMove, ...] = ()  # the line that is shown
+        self._ended: GameRecord | None = None  # the game on the wood, if it has an ending
+        self._ended_at: Millis = 0
+        self._in_step = self._certain = False
         self._last_left = self._longest = self.on_board  # lines as whole games, for their times
         for one in stored.variations:
             line = stored.moves[: one.ply] + one.moves
@@ -45,23 +48,20 @@ class Variations:
     def going_over(self) -> GameRecord | None:
         """The first ending, unless all that has happened since is that the kings went back."""
         first = self.first_ending
-        only_kings = first and first.reason is Reason.KINGS and len(first.moves) == len(self._undoing.moves)
+        only_kings = first and first.reason is Reason.KINGS and len(first.moves) == len(self._moves)
         return None if only_kings else first
 
-    def start_is_settled(self, *, reread: bool) -> bool:
+    def start_is_settled(self) -> bool:
         """Whether so much is kept that the game's start must no longer be read in another way."""
-        longest = max(map(len, self._lines), default=0)
-        # The players may be undoing the very move that had it `reread` from another start.
-        undoing = reread and 0 <= longest - len(self._undoing.moves) <= CHANCE_PLIES
-        return bool(self.first_ending or self._undoing.ended) or (longest > EARLY_PLIES and not undoing)
+        return bool(self.first_ending or self._ended) or any(len(line) > EARLY_PLIES for line in self._lines)
 
     def forget(self) -> None:
         """The game was misread from its start, so whatever seemed to be undone was not."""
-        self.first_ending, self._lines, self._undoing = None, {}, Undoing()
+        self.first_ending, self._ended, self._lines = None, None, {}
 
     def retract(self) -> None:
-        """The last move is being taken back on the buttons, and any result with it."""
-        self._undoing = Undoing()
+        """The reader is dropped, as for a takeback on the buttons, and any result on the wood with it."""
+        self._lines, self._undone, self._moves, self._ended = self._all_lines, (), (), None
 
     def leave(self, on_wood: GameRecord) -> None:
         """The game as it is, just before some of its moves are undone."""
@@ -72,66 +72,80 @@ class Variations:
 
     def follow(self, now: Millis, report: Report, finished: GameRecord | None) -> None:
         """`finished` is the game on the wood, if it has an ending."""
-        if lost := self._undoing.lost_ending(finished):
-            self.settled = False
-            if lost.reason is Reason.KINGS and now - self._undoing.ended_at >= STOOD_MS:
-                self._keep(lost.moves, lost)  # no move is undone when the kings go back
-        if undone := self._undoing.follow(now, report, finished):
-            if all(len(line) < len(undone.line) for line in self._lines):
+        if report.undone is not self._undone:
+            longest = max(map(len, self._all_lines), default=0)
+            self._undone = report.undone if len(self._lines) < MOST_LINES else ()
+            if any(len(line) > longest for line in self._undone):
                 self._longest = self._last_left
-            self._keep(*undone)
-            self._trim(now, undone.line)
+        self._follow_ending(now, report, finished)
+        self._moves = report.moves
         if first := self.first_ending:
             line = tuple(timed.move for timed in report.moves)
             # Kings that are put back, with play going on from there, gave no result.
             played_on = first.reason is Reason.KINGS and line[:-1] == first.moves
             if played_on or (finished and (finished.moves, finished.result) == (first.moves, first.result)):
-                self.first_ending = None
+                self.first_ending, self._certain = None, not played_on
                 self._lines.pop(first.moves, None)
 
     def beside(self, main: GameRecord) -> GameRecord:
         """The game with all other lines as its variations."""
-        return _beside(main, _with(self._lines, self._shown, None))
+        return _beside(main, _with(self._all_lines, self._shown, None))
 
     def stored(self, on_wood: GameRecord, *, filed: bool) -> GameRecord:
         """The game as it counts: as it first ended, or else as it stands, or else as it last stood."""
-        main = self.first_ending
-        if not main and not on_wood.moves and self._lines:
+        main, lines = self.first_ending, self._all_lines
+        if not main and not on_wood.moves and lines:
             last = self._longest
-            timed = replace(on_wood, moves=last.moves, times=last.times, inferred=last.inferred)
-            main = _along(replace(timed, control=last.control) if filed else timed, max(self._lines, key=len))
+            timed = replace(
+                on_wood, moves=last.moves, times=last.times, inferred=last.inferred, guesses=last.guesses
+            )
+            main = _along(replace(timed, control=last.control) if filed else timed, max(lines, key=len))
         if not main:
             return self.beside(replace(on_wood, filed=filed))
-        main = replace(main, white=on_wood.white, black=on_wood.black, broken=on_wood.broken, filed=filed)
-        lines = _with(_with(self._lines, on_wood.moves, _ending(on_wood)), self._shown, None)
+        main = replace(
+            main,
+            white=on_wood.white,
+            black=on_wood.black,
+            broken=on_wood.broken,
+            off_switch=on_wood.off_switch,
+            filed=filed,
+        )
+        lines = _with(_with(lines, on_wood.moves, _ending(on_wood)), self._shown, None)
         if filed:
             return _beside(main, lines)
         return _beside(main, {**lines, on_wood.moves: lines.get(on_wood.moves)}, on_wood.moves)
 
     @property
     def _shown(self) -> _Line:
-        return tuple([timed.move for timed in self._undoing.moves])
+        return tuple([timed.move for timed in self._moves])
 
-    def _trim(self, now: Millis, undone: _Line) -> None:
-        """Drop the last moves of lines that were just undone, if those only carried pieces back."""
-        lately = {line: at for line, at in self._lately.items() if now - at < GOING_BACK_MS}
-        if self._shown != undone[:-1]:  # a single move that is taken back was really played
-            lately[undone] = now
-        self._lately = {}
-        for line, at in lately.items():
-            if line in self._lines and not self._lines[line]:
-                kept = shared_length(line, self._shown)
-                trimmed = without_going_back(self._last_left.start(), line, kept)
-                del self._lines[line]
-                self._lines = _with(self._lines, trimmed, None)
-                self._lately[trimmed] = at
+    @property
+    def _all_lines(self) -> _Lines:
+        lines = self._lines
+        for line in self._undone:
+            lines = _with(lines, line, None)
+        return lines
 
-    def _keep(self, line: _Line, ended: GameRecord | None) -> None:
-        if len(self._lines) < MOST_LINES:
-            self._lines = _with(self._lines, line, None)
-        if ended:
-            self._lines = _with(self._lines, ended.moves, _ending(ended))
-            self.first_ending = self.first_ending or ended
+    def _follow_ending(self, now: Millis, report: Report, finished: GameRecord | None) -> None:
+        """An ending that the pieces leave is kept, unless it was only misread."""
+        ended, lasted = self._ended, now - self._ended_at
+        self._certain |= self._in_step and lasted >= CERTAIN_MS
+        if not (ended and finished and finished.moves == ended.moves):
+            if ended:
+                self.settled = False
+                undone = any(line[: len(ended.moves)] == ended.moves for line in self._undone)
+                kings_back = ended.reason is Reason.KINGS and lasted >= STOOD_MS
+                if undone or kings_back or (self._certain and not _has_same_squares(report, ended)):
+                    self._lines = _with(self._lines, ended.moves, _ending(ended))
+                    self.first_ending = self.first_ending or ended
+            self._ended_at, self._certain = now, False
+        self._ended, self._in_step = finished, report.in_step
+
+
+def _has_same_squares(report: Report, ended: GameRecord) -> bool:
+    """Another piece for a promotion can show that an ending was misread, however long it stood."""
+    shown = [timed.move for timed in report.moves[: len(ended.moves)]]
+    return [move.uci()[:4] for move in shown] == [move.uci()[:4] for move in ended.moves]
 
 
 def _with(lines: _Lines, new: _Line, ending: Ending | None) -> _Lines:
@@ -161,6 +175,14 @@ def _along(record: GameRecord, line: _Line) -> GameRecord:
         illegal += [ply] * is_illegal(board, move)
         push_any(board, move)
     inferred, times = tuple(ply for ply in record.inferred if ply < kept), record.times[:kept]
+    guesses = tuple(guess for guess in record.guesses if guess.ply <= kept)
     return replace(
-        record, moves=line, illegal=tuple(illegal), inferred=inferred, times=times, result="*", reason=None
+        record,
+        moves=line,
+        guesses=guesses,
+        illegal=tuple(illegal),
+        inferred=inferred,
+        times=times,
+        result="*",
+        reason=None,
     )

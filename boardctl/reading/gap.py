@@ -2,57 +2,63 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from math import inf
 
 import chess
 
-from boardctl.basics import Millis
-from boardctl.reading import tuning
-from boardctl.reading.candidate import Constraints
-from boardctl.reading.catch_up import CatchUp, CaughtUp
-from boardctl.reading.hypothesis import Hypothesis
+from boardctl.reading import model
+from boardctl.reading.events import Event
 from boardctl.reading.ply import Ply
+from boardctl.reading.propose import catch_up, starts
+from boardctl.reading.story import Context, Story
 from boardctl.reading.switches import Sides
 from boardctl.rules.squares import OPENING, seats
 
+_MOST_EDGES = 4  # a move may have been under way, so catching up is tried again after up to so many
+
 
 class Gap:
-    def __init__(self, before: list[Hypothesis], sides: Sides, now: Millis) -> None:
-        """`before` are the positions that play may have gone on from."""
-        self._before, self._sides = before, sides
-        self._opening = Ply.first(chess.Board())
-        self._search: CatchUp | None = None
-        self.wake = now
+    def __init__(self, before: Iterable[Story], sides: Sides, context: Context) -> None:
+        """`before` are the stories that play may have gone on from, the likeliest first."""
+        self._before = [story.after(Event.CATCH_UP) for story in before]
+        self._sides, self._context = sides, context
+        self._opening = Ply.first(chess.Board(), model.NEW_GAME + self._before[0].paid)
+        self._search: catch_up.CatchUp | None = None
+        self.wake = context.now
         self.edges = 0  # since the switches came back
         self.fits_new_game = False
 
-    def retry(self, now: Millis) -> None:
-        """A piece may have been in a hand when the switches came back."""
-        if 0 < self.edges <= tuning.CATCH_UP_EDGES:
-            self._search, self.wake = None, now
+    def retry(self) -> None:
+        if 0 < self.edges <= _MOST_EDGES:
+            self._search, self.wake = None, self._context.now
 
-    def run(self, constraints: Constraints, now: Millis) -> list[CaughtUp]:
-        """Call it at `wake`. Returns the lines so far, the likeliest first, if there are new ones."""
-        self._search = self._search or CatchUp(self._roots(), constraints, now)
-        found = self._search.run_slice(now)
-        self.wake = inf if self._search.done else self._search.wake
+    def run(self) -> list[Story]:
+        """Call it at `wake`. Returns the stories so far if there are new ones."""
+        self._search = self._search or catch_up.CatchUp(self._roots(), self._context)
+        found = self._search.run_slice()
+        self.wake = inf if self._search.done else self._context.now + catch_up.SLICE_GAP_MS
         self.fits_new_game = bool(found) and self._is_new_game(found[0])
-        return [one for one in found if one.root.ply is not self._opening]
+        return [story for story in found if story.line.start is not self._opening.start]
 
-    def _is_new_game(self, line: CaughtUp) -> bool:
-        if line.root.ply is not self._opening or not line.evident:
+    def _is_new_game(self, story: Story) -> bool:
+        if story.line.start is not self._opening.start:
             return False
-        if not line.root.at(line.ply).missing:
-            return True
-        # The line fits only if a piece is in a hand, which can be chance. So the switches must also be
-        # nearer to the opening position than to the old game's.
-        old = self._before[0].costing(0)  # a copy, compared with the switches as they are now
-        return line.root.wrong.bit_count() < old.wrong.bit_count()
+        story.weigh(self._context.now)
+        away = (story.switches.closed ^ OPENING).bit_count()
+        # A line that fits only if a piece is in a hand can be chance.
+        return bool(story.switches.closed & ~OPENING) and (
+            not story.wrong or away < self._before[0].wrong.bit_count()
+        )
 
-    def _roots(self) -> list[Hypothesis]:
-        roots = [one.costing(one.cost) for one in self._before]
-        old = roots[0]
-        if old.ply.occupied != OPENING and old.wrong.bit_count() > tuning.MOST_IN_HAND:
-            broken, sides = old.side.wired(old.broken), map(self._sides.__getitem__, seats(None))
-            roots += [Hypothesis(self._opening, side, tuning.NEW_GAME, side.game(broken)) for side in sides]
-        return [root for root in roots if root.missing.bit_count() <= tuning.CATCH_UP_PLIES + 2]
+    def _roots(self) -> list[Story]:
+        roots, old = list(self._before), self._before[0]
+        old.weigh(self._context.now)
+        if old.line.position.occupied != OPENING and old.wrong.bit_count() > 2:
+            for seat in seats(None):
+                roots.append(starts.seen_from(old, self._sides[seat], self._opening))
+                roots[-1].cost, roots[-1].unfelt, roots[-1].rivals = 0, 0, ()
+        for root in roots:
+            root.spell = None
+            root.weigh(self._context.now)
+        return roots

@@ -55,6 +55,15 @@ class Guess:
 
 
 @dataclass(frozen=True, slots=True)
+class Landing:
+    """How the last move was made. Only a game whose moves are binding is told."""
+
+    sure: bool = False  # it was felt to land, and nothing else is at all likely
+    took: Millis = 0
+    touched: chess.Bitboard = 0  # other squares than its own
+
+
+@dataclass(frozen=True, slots=True)
 class Mistake:
     """A position that is not legal has stood long enough to say so."""
 
@@ -72,25 +81,28 @@ class Report:
     turned: bool = False  # White sits by the squares wired as ranks 7 and 8
     missing: chess.Bitboard = 0  # the position has a piece here, and a working switch says not
     extra: chess.Bitboard = 0  # the reverse, or the wrong piece is known to stand here
+    unfelt: chess.Bitboard = 0  # a piece is taken to stand here, though the switch is open
+    spare: chess.Bitboard = 0  # the switch is taken to be closed by something that is no part of the game
     arranging: bool = False  # the pieces have yet to reach the position that reading starts from
     lifted: chess.Square | None = None  # the piece of the side to move that is in a hand
     unfinished: bool = False  # the last move still lacks its rook's half, or its en passant victim
     mistake: Mistake | None = None
     question: Question | None = None
     guesses: tuple[Guess, ...] = ()  # in the order of `moves`
+    landing: Landing = Landing()
     capture_since: Millis | None = None  # the mover's piece left then, and may have captured unseen
     taken_back_at: Millis | None = None  # the latest takeback by hand; a corrected misreading is none
+    undone: tuple[tuple[chess.Move, ...], ...] = ()  # lines that stood on the wood, and were gone back on
     signal: str | None = None  # the result that the kings in the centre show
     clearing: bool = False  # so much has moved that the game is being put away, or was spilt
-    set_up_again: bool = False  # never set: the next game begins at once. The first release had the field
     dead: chess.Bitboard = 0  # switches, as wired, that were found never to close
     stuck: chess.Bitboard = 0  # switches, as wired, that were found never to open
-    in_step: bool = True  # the moves explain the board, and no question is open
+    in_step: bool = True  # the moves explain the board, and none is a guess
     strayed: bool = False  # neither moves nor takebacks led the pieces to where they are
     fen: str = ""  # where `moves` start, if the reader has found another start than it was given
     half_made: bool = False  # it is the last move that is `unfinished`
     played_on: bool = False  # an illegal move has had its reply, so it is about to stand
-    rivals: tuple[tuple[chess.Move, ...], ...] = ()  # the other lines of `question` or `mistake`
+    rivals: tuple[tuple[chess.Move, ...], ...] = ()  # the line with the illegal move of `mistake`
     fits_new_game: bool = False  # after a loss of the switches, the pieces stand as early in another game
     mirrored: bool = False
     sideways: bool = False

@@ -1,75 +1,168 @@
-"""Builds the report from the reader's parts."""
+"""Builds the report from what the policy shows."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from math import inf
 
-from boardctl.reading import corrections, show_policy
-from boardctl.reading.assessment import Assessment
+import chess
+
+from boardctl.basics import Millis
+from boardctl.reading import model
 from boardctl.reading.gap import Gap
-from boardctl.reading.report import Expectation, Guess, Report, TimedMove
-from boardctl.reading.search import Search
-from boardctl.reading.setup import Setup
-from boardctl.reading.states import ReaderState
+from boardctl.reading.ply import Ply
+from boardctl.reading.policy import Policy
+from boardctl.reading.report import Expectation, Landing, Mistake, Report, TimedMove
+from boardctl.reading.story import Story
+
+DEAD = 0.9  # the chance at which a switch is named as dead
+_UNTOLD = Landing()
 
 
 class Reporter:
-    def __init__(self, search: Search, assessment: Assessment, history: tuple[TimedMove, ...]) -> None:
+    def __init__(self, policy: Policy, history: tuple[TimedMove, ...]) -> None:
         """`history` holds the moves of the line that is shown."""
-        self._search, self._assessment = search, assessment
-        self._moves, self._moves_of = history, search.shown.ply
-        self._start = search.shown.ply.start
+        self._policy = policy
+        self._moves, self._moves_of = history, policy.shown.line
+        self._start = policy.shown.line.start.key
+        self._undone: tuple[tuple[chess.Move, ...], ...] = ()
+        self._undone_of: tuple[Ply, ...] = ()
+        self._doubtful = self._doubts_raised = 0
 
-    def report(self, state: ReaderState, expected: Expectation, setup: Setup, gap: Gap | None) -> Report:
-        assessment = self._assessment
-        arranging, final = state.arranging, expected.final
-        shown = setup.nearest if arranging else self._search.shown
-        ply, side = shown.ply, shown.side
-        if ply is not self._moves_of:
-            self._moves, self._moves_of = ply.timed_moves(self._moves_of, self._moves), ply
-        playing = state is ReaderState.FOLLOWING
-        wrong, moved_on = shown.wrong, final not in (None, ply.occupied)
+    def report(self, stories: Sequence[Story], expected: Expectation, gap: Gap | None) -> Report:
+        policy, shown, final = self._policy, self._policy.shown, expected.final
+        line, switches, arranging, mistake = shown.line, shown.switches, policy.arranging, policy.mistake
+        if line is not self._moves_of:
+            self._moves, self._moves_of = line.timed_moves(self._moves_of, self._moves), line
+        if shown.undone is not self._undone_of:
+            known = dict(zip(self._undone_of, self._undone, strict=True))
+            self._undone = tuple(known.get(ply) or _moves(ply) for ply in shown.undone)
+            self._undone_of = shown.undone
+        wrong, moved_on = shown.wrong, final not in (None, line.position.occupied)
         if final and moved_on:
-            wrong = final ^ side.closed if assessment.clearing else 0
-        lifted, capture_since = show_policy.piece_in_hand(shown) if playing and not moved_on else (None, None)
-        # A switch is named once no other hypothesis is left that would clear it.
-        broken = 0 if playing and assessment.rivals and shown.suspicious() else shown.broken
-        best, asked = self._search.hypotheses[0], assessment.rivals if assessment.question else []
-        rivals = setup.rivals if arranging else [one.ply for one in asked if one.ply.accepted]
-        if assessment.mistake and not (arranging or final):
-            rivals = [*rivals, *corrections.objected_line(self._search)]
-        fits = assessment.signal is not None or not (shown.wrong or assessment.rivals)
+            wrong = final ^ switches.closed if policy.clearing else 0
+        playing = not (arranging or moved_on or policy.signal or policy.clearing)
+        lifted, capture_since = _in_hand(shown) if wrong and playing else (None, None)
+        illegal = _illegal_line(stories, shown) if shown.wrong and not final else None
+        doubtful = 0 if final else _doubtful(shown, policy)
+        self._doubts_raised += bool(doubtful & ~self._doubtful and not shown.wrong)
+        self._doubtful = 0 if shown.wrong else doubtful
+        turned, mirrored, sideways = switches.orientation
         return Report(
             moves=self._moves,
-            **side.orientation._asdict(),
-            missing=wrong & ~side.closed,
-            extra=wrong & side.closed | (side.game(setup.stale) if arranging else 0),
+            turned=turned,
+            mirrored=mirrored,
+            sideways=sideways,
+            missing=wrong & ~switches.closed,
+            extra=wrong & switches.closed | (shown.spell.stale if shown.spell else 0),
+            unfelt=shown.unfelt,
+            spare=shown.spare,
             arranging=arranging,
             lifted=lifted,
-            unfinished=bool(shown.unfinished_squares) and not moved_on,
-            mistake=corrections.with_remedies(assessment.mistake, self._search)
-            if assessment.mistake and not final
+            unfinished=bool(shown.owed) and not moved_on,
+            half_made=bool(line.step and shown.owed & line.step.squares),
+            mistake=Mistake(
+                mistake.attempt,
+                bool(illegal and expected.illegal_may_stand),
+                _swapped(stories, shown, mistake),
+            )
+            if mistake and not final
             else None,
-            question=None if moved_on else assessment.question,
-            guesses=tuple(
-                Guess(one.ply, tuple(move for move in one.candidates if move != ply.back_to(one.ply).move))
-                for one in filter(None, [assessment.question])
-                if one.ply <= ply.number
-            ),
+            question=None if moved_on else policy.question,
+            guesses=policy.guesses,
+            landing=policy.landing(stories) if expected.binding else _UNTOLD,
             capture_since=capture_since,
-            taken_back_at=assessment.taken_back_at,
-            signal=assessment.signal,
-            clearing=assessment.clearing,
-            strayed=bool(shown.wrong or (assessment.history.may_be_clearing and not arranging)),
-            fen="" if ply.start is self._start or ply.start == self._start else ply.start.fen(),
-            doubtful=0 if final else assessment.doubts.squares & (side.closed | shown.broken) & ply.occupied,
-            doubts_raised=assessment.doubts.raised,
-            half_made=bool(ply.step and shown.unfinished_squares & ply.step.squares),
-            played_on=playing and best.ply.number + 1 == best.ply.stands_at,
-            rivals=tuple(tuple(one.move for one in rival.since(0)) for rival in rivals),
+            taken_back_at=policy.taken_back_at,
+            undone=self._undone,
+            signal=policy.signal,
+            clearing=policy.clearing,
+            strayed=bool(shown.wrong or shown.spell),
+            fen="" if line.start.key == self._start else line.start.board.fen(),
+            doubtful=doubtful,
+            doubts_raised=self._doubts_raised,
+            played_on=bool(illegal and expected.illegal_may_stand and illegal.line.number > illegal.objected),
+            rivals=(_moves(illegal.line),) if illegal and (mistake or arranging) else (),
             catching_up=arranging and bool(gap and gap.wake < inf and not gap.edges),
             fits_new_game=bool(gap and gap.fits_new_game),
-            dead=side.wired(broken & ~side.closed),
-            stuck=side.wired(broken & side.closed),
-            in_step=fits and not arranging and not expected.blind,
+            dead=switches.wired(_dead(shown)) if len(line.missed) > 1 else 0,
+            stuck=switches.wired(shown.stuck & shown.spare),
+            in_step=bool(policy.signal or not shown.wrong)
+            and not (policy.guesses or arranging or expected.blind),
         )
+
+
+def _moves(line: Ply) -> tuple[chess.Move, ...]:
+    return tuple(ply.move for ply in line.since(0))
+
+
+def _in_hand(shown: Story) -> tuple[chess.Square | None, Millis | None]:
+    """The piece that the side to move holds, and since when if it may have landed unfelt."""
+    line, position = shown.line, shown.line.position
+    held = shown.missing & position.ours & ~shown.owed
+    if held.bit_count() != 1:
+        return None, None
+    square = chess.lsb(held)
+    hidden = chess.BB_ALL if line.missed else position.theirs | shown.spare | shown.switches.ignored
+    may_have_moved = position.reach(square) & hidden and any(
+        position.board.generate_legal_moves(held, hidden)
+    )
+    return square, max(shown.switches.lifted[square], line.landed) if may_have_moved else None
+
+
+def _illegal_line(stories: Sequence[Story], shown: Story) -> Story | None:
+    """The story that explains the board by illegal moves, unless rearranging explains it better."""
+    for story in stories:
+        if (
+            story.objected
+            and not story.spell
+            and story.wrong == story.owed
+            and story.switches is shown.switches
+        ):
+            knocked = stories[0].spell and story.rank > stories[0].rank + model.SLIP / 2
+            return None if knocked else story
+    return None
+
+
+def _swapped(stories: Sequence[Story], shown: Story, mistake: Mistake) -> chess.Bitboard:
+    """The first squares of two pieces that would make the move legal, had they been set up swapped."""
+    start = shown.line.start
+    for story in stories:
+        if (
+            not (story.wrong or story.objected or story.spell)
+            and story.line.start is not start
+            and mistake.attempt
+        ):
+            board = shown.line.position.board
+            if story.switches is shown.switches:
+                return start.differing(story.line.start) & start.occupied & story.line.start.occupied
+            if (board.kings | board.queens) >> mistake.attempt.from_square & 1:
+                return (start.board.kings | start.board.queens) & start.board.occupied_co[board.turn]
+    return 0
+
+
+def _doubtful(shown: Story, policy: Policy) -> chess.Bitboard:
+    position = shown.line.position
+    squares = (
+        shown.mixed
+        | policy.reread
+        | (
+            shown.spell.opened
+            if shown.spell and not shown.spell.awaited and (policy.clearing or policy.mistake)
+            else 0
+        )
+    )
+    squares &= position.occupied
+    if not squares or position.occupied == chess.Board().occupied:  # people set that up unaided
+        return 0
+    kinds = {position.board.piece_at(square) for square in chess.scan_forward(squares)}
+    return squares & ~shown.missing if len(kinds) > 1 else 0
+
+
+def _dead(shown: Story) -> chess.Bitboard:
+    line, worked = shown.line, shown.switches.worked
+    suspects = {
+        square for square in line.missed if not worked >> square & 1 and line.missed.count(square) > 1
+    }
+    return sum(
+        1 << at for at in suspects if model.chance_dead(at, line.landings, line.missed, worked) >= DEAD
+    )

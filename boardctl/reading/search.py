@@ -1,267 +1,287 @@
-"""The beam search over hypotheses.
+"""The beam of stories. It alone holds belief: others tell it what was observed, and read its chances.
 
-Whenever the switches change, or have stood still for a while, every hypothesis pays for the squares that
-disagreed with it since the last time. Each is then extended by the moves and the takeback that the board
-allows, and so are those extensions. The most costly are dropped.
+At each edge every story pays for what the edge ends, and is then extended by the events that could explain
+what is still wrong. The cheapest go first, so that running out of work loses only the least likely.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
-from dataclasses import replace
-from heapq import heapify, heappop, heappush
-from itertools import chain
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from heapq import heappop, heappush
+from math import inf
 from operator import attrgetter
 
 import chess
 
 from boardctl.basics import Millis
-from boardctl.reading import inferred_moves, observed_moves, tuning
-from boardctl.reading.candidate import Constraints, accept
-from boardctl.reading.hypothesis import Hypothesis
-from boardctl.reading.ply import Ply, Sight
-from boardctl.reading.report import Expectation
-from boardctl.reading.starts import Starts
-from boardctl.reading.switches import Sides
-from boardctl.reading.takebacks import taken_back
+from boardctl.reading import model, rivals
+from boardctl.reading.events import Event
+from boardctl.reading.propose import going_back, illegal, moves, rearranging, starts, touches
+from boardctl.reading.story import Context, Story
+from boardctl.reading.switches import Edge, Sides
+from boardctl.rules.squares import OPENING, Orientation
+
+BEAM = 13.0  # a story that costs this much more than the best is dropped
+GUESS_BEAM = 9.0  # one that costs this much more gets only the events that were plainly felt
+REST_LAG = 7.0
+SPELL_BEAM = 12.0
+LOST = 25.0  # play is followed until it costs this much more than rearranging
+WIDTH = 40
+MOST_SPELLS = 6
+MOST_WORK = 160  # stories tried for one observation, which bounds the time that it takes
+REFRESH_PLIES = 4  # sleeping rivals are weighed again after so many
 
 _rank = attrgetter("rank")
 
 
 class Search:
-    """Others read its fields, and change them only through its methods."""
-
     def __init__(
-        self, hypotheses: list[Hypothesis], sides: Sides, constraints: Constraints, now: Millis
+        self, stories: Iterable[Story], sides: Sides, seats: Sequence[Orientation], context: Context
     ) -> None:
-        self.constraints = constraints
-        self.hypotheses = sorted(hypotheses, key=_rank)  # the cheapest first
-        self.shown = self.hypotheses[0]  # what the players see; it is never dropped
-        self._starts = Starts(sides)
-        self._paid_until = now
-        self._changed: chess.Bitboard = 0  # the latest edges, as wired
-        self._called: tuple[chess.Move, ...] = ()  # the line that a partner calls for
+        self._sides, self._seats, self._context = sides, seats, context
+        self._last_edge = context.now
+        self._refreshed = 0
+        self._pool: dict[Hashable, Story] = {}
+        self._stories: list[Story] = []
+        self._advance(list(stories))
 
-    def begin(self, hypotheses: list[Hypothesis], now: Millis) -> None:
-        """Start afresh, with a hypothesis for each side that White may sit on. The first is shown."""
-        self.restart(hypotheses, hypotheses[0], now)
-        self._starts.seats = tuple(dict.fromkeys(one.side for one in hypotheses))
+    @property
+    def stories(self) -> Sequence[Story]:
+        """The cheapest first. Read them, and never change them."""
+        return self._stories
 
-    def constrain(self, expectation: Expectation) -> None:
-        self.constraints = replace(
-            self.constraints,
-            takebacks=expectation.takebacks,
-            guided=expectation.guided,
-            binding=expectation.binding,
-            illegal_may_stand=expectation.illegal_may_stand,
-            odds=expectation.odds,
+    @property
+    def at_rest(self) -> bool:
+        """Whether stillness could change no chance that matters."""
+        best = self._stories[0]
+        return not (best.wrong or best.spell or best.rivals) and all(
+            story.rank > best.rank + REST_LAG or (story.extra and not story.spell)
+            for story in self._stories[1:]
         )
-        self._called = expectation.line
-        self._follow_called_line()
 
-    def choose_promotion(self, number: int, piece_type: chess.PieceType) -> None:
-        self.constraints.promotions[number] = piece_type
+    def observe_edges(self, now: Millis, edges: list[Edge]) -> None:
+        context, stories = self._context, self._stories
+        if edges[0].at - self._last_edge >= model.SAME_TOUCH_MS:
+            resting = [
+                story
+                for story in stories[:4]
+                if not story.spell
+                and (not story.wrong or (context.still and (story is stories[0] or not story.extra)))
+            ]
+            likely = (story for story in resting if story.rank < stories[0].rank + 4)
+            stories = [*stories, *(rearranging.begun(story, edges[0].at) for story in likely)]
+        context.now, context.still = now, 0
+        for edge in edges:
+            for story in stories:
+                if story.rivals and not story.spell:
+                    for woken in rivals.wake(story, rivals.on(1 << story.switches.squares[edge.square])):
+                        woken.weigh(now)
+                        stories = [*stories, woken]
+            for switches in self._sides.values():
+                switches.note(edge)
+            for story in stories:
+                if story.spell:
+                    rearranging.feel(story, edge)
+                else:
+                    touches.feel(story, edge, context)
+            self._last_edge = max(self._last_edge, edge.at)
+        self._advance(stories)
 
-    def forget_promotions(self, *, after: int) -> None:
-        kept = {number: piece for number, piece in self.constraints.promotions.items() if number <= after}
-        self.constraints = replace(self.constraints, promotions=kept)
-
-    def keep_only(self, wanted: Callable[[Hypothesis], bool]) -> None:
-        self.hypotheses = list(filter(wanted, self.hypotheses))
-
-    def show(self, hypothesis: Hypothesis) -> None:
-        before, self.shown = self.shown, hypothesis
-        if hypothesis.ply.key != before.ply.key:
-            self._follow_called_line()
-            if hypothesis.ply.stands_at:
-                hypothesis.ply.let_stand()  # so that taking back the replies does not renew the objection
-
-    def add(self, hypotheses: Iterable[Hypothesis], now: Millis) -> None:
-        """Let these compete with the others."""
-        pool: dict[Hashable, Hypothesis] = {one.key: one for one in self.hypotheses}
-        new = [one for one in hypotheses if _is_cheaper(one, pool)]
-        if new:
-            pool |= {one.key: one for one in sorted(new, key=_rank, reverse=True)}
-            self._extend(pool, [pool[one.key] for one in new], now, still=False)
-            self._prune(pool, pool[self.shown.key])
-
-    def _follow_called_line(self) -> None:
-        if line := self._called or self.constraints.line:
-            played = tuple(ply.move for ply in self.shown.ply.since(0))
-            on_it = line[: len(played)] == played[: len(line)]
-            self.constraints = replace(self.constraints, line=self._called if on_it else ())
-
-    def restart(self, hypotheses: Iterable[Hypothesis], shown: Hypothesis, now: Millis) -> None:
-        """Go on from these hypotheses, whatever the switches have done since they were made."""
-        self.shown = shown.costing(shown.cost)
-        others = [one.costing(one.cost) for one in hypotheses if one.key != shown.key]
-        self.hypotheses = sorted([self.shown, *others], key=_rank)
-        self._paid_until = now
-
-    def idle(self, now: Millis, changed: chess.Bitboard) -> None:
-        """Take in a change without reading anything into it, or charging for it."""
-        carried = {one: one.carried(now, 0, one.side.game(changed)) for one in self.hypotheses}
-        self.hypotheses, self.shown = sorted(carried.values(), key=_rank), carried[self.shown]
-        self._paid_until = now
-
-    def advance(self, now: Millis, changed: chess.Bitboard = 0, *, still: bool = False) -> None:
-        """Take in a change of the wired squares `changed`, which the sides have noted already."""
-        stood = max(0.0, now - self._paid_until)
-        self._paid_until, self._changed = self._paid_until + stood, changed
-        charge = stood / (stood + tuning.HALF_CHARGE_MS)
-        pool: dict[Hashable, Hypothesis] = {}
-        shown = self.shown
-        for old in self.hypotheses:
-            new = old.carried(now, charge, old.side.game(changed))
-            if new.wrong and new.ply.number >= tuning.BLAME_PLIES:
-                new = new.with_switches_blamed()
-            if old is self.shown:
-                shown = new
-            if _is_cheaper(new, pool):
-                pool[new.key] = new
-        self._extend(pool, list(pool.values()), now, still)
-        self._prune(pool, pool[shown.key])
-
-    def _extend(
-        self, pool: dict[Hashable, Hypothesis], first: list[Hypothesis], now: Millis, still: bool
-    ) -> None:
-        """The cheapest go first, so that running out of work loses only the least likely."""
-        best, work = min([hypothesis.rank for hypothesis in pool.values()]), 0
-        queue = [(one.cost, index, one) for index, one in enumerate(first, -len(first))]
-        heapify(queue)
-        while queue and work < tuning.MOST_WORK:
-            hypothesis = heappop(queue)[2]
-            if pool[hypothesis.key] is not hypothesis or hypothesis.cost > best + tuning.BEAM:
-                continue
-            work += hypothesis.in_hand.bit_count()  # each one's moves have to be listed
-            extensions = self._plain_extensions(hypothesis, now)
-            if work < tuning.MOST_GUESSING and hypothesis.wrong:
-                extensions = chain(extensions, self._guesses(hypothesis, now, best + tuning.BEAM, still))
-            for new in extensions:
-                work += 1
-                # Judged by its cost alone, since a takeback looks bad until its piece is found elsewhere.
-                if new and new.cost <= best + tuning.BEAM and _is_cheaper(new, pool):
-                    pool[new.key] = new
-                    heappush(queue, (new.cost, work, new))
-                    best = min(best, new.rank)
-
-    def _plain_extensions(self, hypothesis: Hypothesis, now: Millis) -> Iterator[Hypothesis | None]:
-        constraints = self.constraints
-        if not hypothesis.ply.number:
-            yield from self._starts.before_first_move(hypothesis, now, odds=constraints.odds)
-        elif constraints.odds and hypothesis.undo and not hypothesis.wrong:
-            yield self._starts.usual(hypothesis)
-        if not (hypothesis.wrong or hypothesis.blind or constraints.chess960):
-            return
-        for candidate in observed_moves.candidates(hypothesis, now, chess960=constraints.chess960):
-            yield accept(hypothesis, constraints, candidate)
-        yield taken_back(hypothesis, constraints)
-
-    def _guesses(
-        self, hypothesis: Hypothesis, now: Millis, limit: float, still: bool
-    ) -> Iterator[Hypothesis | None]:
-        """The extensions that need a switch to have failed, or a rule to have been broken."""
-        constraints = self.constraints
-        # One piece in the air needs no explaining, until the game goes on without it.
-        puzzling = (
-            (still and hypothesis.wrong) or hypothesis.extra or hypothesis.missing & hypothesis.ply.theirs
-        )
-        room = limit - hypothesis.rank + tuning.MISSING
-        if puzzling and room > 0:
-            for candidate in inferred_moves.candidates(hypothesis, now, room):
-                yield accept(hypothesis, constraints, candidate)
-            yield inferred_moves.closed_by_itself(hypothesis, now)
-        # An illegal capture shows only as a blink.
-        blinked = hypothesis.side.game(self._changed) & hypothesis.ply.theirs & ~hypothesis.missing
-        if (puzzling or (blinked and hypothesis.in_hand)) and room > 0:
-            for illegal in inferred_moves.illegal_moves(hypothesis, constraints, limit - hypothesis.cost):
-                yield illegal
-                fresh = hypothesis.ply.accepted and abs(hypothesis.ply.number - self.shown.ply.number) <= 1
-                if fresh and constraints.odds and not constraints.guided and not illegal.extra:
-                    yield from self._starts.excusing(illegal, hypothesis.cost)
-
-    def _prune(self, pool: dict[Hashable, Hypothesis], shown: Hypothesis) -> None:
-        ranked = sorted((_without_free_underpromotion(one, shown) for one in pool.values()), key=_rank)
-        if not shown.wrong:
-            # The pieces are back where they were before an illegal move, so it has been put right.
-            number, key = shown.ply.number, shown.ply.key
-            ranked = [one for one in ranked if one.ply.accepted or one.ply.back_to(number).key != key]
-        best = ranked[0]
-        kept = [one for one in ranked[: tuning.WIDTH] if one.rank <= best.rank + tuning.BEAM]
-        if len(kept) > 1 and not kept[1].wrong:
-            kept = _without_transpositions(kept)
-        if shown.cost > best.cost + tuning.SHOWN_LAG and shown.mismatch_cost > best.mismatch_cost:
-            kept = [one for one in kept if one is not shown]
-            shown = shown.costing(best.cost + tuning.SHOWN_LAG)
-        if shown not in kept:
-            kept = sorted([*kept, shown], key=_rank)
-        self.hypotheses, self.shown = kept, shown
-
-    def rivals(self) -> list[Hypothesis]:
-        """Other lines that explain the board as well as the one shown, and cost little more."""
-        shown = self.shown
-        if shown.wrong and not self.hypotheses[0].ply.accepted:
-            return []
-        return [
-            one
-            for one in self.hypotheses
-            if one.rank < shown.rank + tuning.CLOSE
-            and one.ply.key != shown.ply.key
-            and one.mismatch_cost <= shown.mismatch_cost
-            and one.side is shown.side
-            and not (
-                one.ply.caught_up
-                and one.ply.position == shown.ply.position
-                and _only_reorders(one.ply, shown.ply)
-            )
-            and (one.ply.start is shown.ply.start or one.ply.start == shown.ply.start)
-        ]
-
-
-def _only_reorders(one: Ply, other: Ply) -> bool:
-    """Whether both lines' unseen moves lead to one position. Nobody need be asked about their order."""
-    if not one.caught_up:
-        return False
-    ends = [
-        next((ply.position for ply in line.backwards() if ply.sight is Sight.INFERRED), None)
-        for line in (one, other)
-    ]
-    return ends[0] == ends[1]
-
-
-def _is_cheaper(new: Hypothesis, pool: dict[Hashable, Hypothesis]) -> bool:
-    return new.key not in pool or new.cost < pool[new.key].cost
-
-
-def _without_free_underpromotion(one: Hypothesis, shown: Hypothesis) -> Hypothesis:
-    """Only a move that stands can show that a pawn became no queen. Knocked pieces can seem to make one."""
-    mine, other = one.ply, shown.ply
-    if one.cost >= shown.cost or (mine.number, mine.ours, mine.theirs) != (
-        other.number,
-        other.ours,
-        other.theirs,
-    ):
-        return one
-    shared = mine.shared_with(other)
-    pairs = [(a.move, b.move) for a, b in zip(mine.since(shared), other.since(shared), strict=True)]
-    same_squares = all((a.from_square, a.to_square) == (b.from_square, b.to_square) for a, b in pairs)
-    if same_squares and any(a != b and b.promotion == chess.QUEEN for a, b in pairs):
-        return one.costing(shown.cost + tuning.UNDERPROMOTION)
-    return one
-
-
-def _without_transpositions(ranked: list[Hypothesis]) -> list[Hypothesis]:
-    """Later play cannot tell apart lines that reach one position, so keep only those worth a question."""
-    kept: dict[Hashable, list[Hypothesis]] = {}
-
-    def is_close(one: Hypothesis) -> bool:
-        future = one.ply.position, one.ply.accepted, one.side, one.broken
-        alike = kept.setdefault(future, [])
-        if any(
-            one.cost >= other.cost + tuning.CLOSE or _only_reorders(one.ply, other.ply) for other in alike
+    def observe_stillness(self, now: Millis, lasted: Millis) -> None:
+        self._context.now, self._context.still = now, lasted
+        stories, best = self._stories, self._stories[0]
+        fresh = any(rival.changes[-1].number >= best.line.number - 2 for rival in best.rivals)
+        if (
+            best.rivals
+            and not best.wrong
+            and abs(best.line.number - self._refreshed) >= (1 if fresh or lasted >= 7000 else REFRESH_PLIES)
         ):
+            self._refreshed = best.line.number
+            stories = [*stories, *rivals.refresh(best)]
+        self._advance(stories)
+
+    def observe(self, now: Millis, said: Callable[[Story], Iterable[Story]], *, about: int = 0) -> None:
+        """Take in something that is no edge. `said` gives what becomes of each story."""
+        self._context.now, self._context.limit = now, inf
+        stories = [
+            *self._stories,
+            *(
+                one
+                for story in self._stories
+                if about
+                for one in rivals.wake(story, lambda rival: any(ply.number == about for ply in rival.changes))
+            ),
+        ]
+        for story in stories:
+            story.weigh(now)
+            story.tried = None
+        self._advance([new for story in stories for new in said(story)] or stories)
+
+    def add(self, now: Millis, caught_up: list[Story]) -> None:
+        """Stories of what happened while the switches were not read."""
+        self._context.now = now
+        self._advance([*self._stories, *caught_up])
+
+    def _advance(self, stories: list[Story]) -> None:
+        context = self._context
+        self._best_fit = inf  # of the stories that need no rule to have been broken
+        self._pool, self._best, self._best_play, context.limit = {}, inf, inf, inf
+        queue: list[tuple[float, bool, int, Story]] = []
+        for story in stories:
+            story.focus = chess.BB_ALL
+            story.weigh(context.now)
+        for story in stories:
+            if self._admit(story) and (story.wrong or story.spell or story.touches or not story.line.number):
+                heappush(queue, (story.rank, False, -len(queue), story))
+        work = 0
+        while queue and work < MOST_WORK:
+            _, guessing, _, story = heappop(queue)
+            if story.rank > context.limit or (
+                self._pool.get(story.future) is not story and (guessing or not story.touches)
+            ):
+                continue
+            if guessing:
+                proposals = self._guesses(story)
+            elif story.spell:
+                proposals = self._ends(story)
+            else:
+                proposals = self._felt(story)
+                blinked = (
+                    story.rivals
+                    and story.touches
+                    and story.touches[-1].at >= self._last_edge
+                    and story.touches[-1].paid > model.CENTRE
+                )
+                if (story.wrong and (not story.plain or context.still)) or (blinked and not story.wrong):
+                    heappush(queue, (story.rank + 1000, True, work, story))
+            for new in proposals:
+                work += 1
+                if new:
+                    new.weigh(context.now)
+                    if self._admit(new) and (new.wrong or new.touches) and not new.spell:
+                        heappush(queue, (new.rank, False, work, new))
+            work += 1
+        self._prune()
+
+    def _felt(self, story: Story) -> Iterator[Story | None]:
+        context = self._context
+        yield from moves.seen(story, context)
+        if not story.line.number and story.event is not Event.START and not story.wrong:
+            yield from starts.seated(story, context, self._sides, self._seats)
+        if going_back.is_picked_up(story) or (context.chess960 and not story.wrong):
+            yield from going_back.retaken(story, context)
+
+    def _guesses(self, story: Story) -> Iterator[Story | None]:
+        """The events that the switches did not plainly show."""
+        context, position = self._context, story.line.position
+        tried = story.wrong, story.touches, bool(context.still)
+        explained = story.plain and story.extra and self._best_fit < story.rank
+        if story.rank > self._best_play + GUESS_BEAM or tried == story.tried or explained:
+            return
+        story.tried = tried
+        if story.rivals and story.focus == chess.BB_ALL:
+            squares = story.wrong | story.unfelt & position.ours
+            for origin in chess.scan_reversed(story.missing & position.ours):
+                squares |= position.reach(origin)
+            squares = chess.BB_ALL if story.extra and self._best_fit > story.rank - 5 else squares
+            silent = story.missing & position.theirs or (story.touches and not story.missing) or story.extra
+            yield from rivals.wake(
+                story,
+                lambda rival: (
+                    rival.squares & squares
+                    or (
+                        silent
+                        and rival.unfelt
+                        & ~story.unfelt
+                        & rival.line.position.board.occupied_co[position.board.turn]
+                    )
+                ),
+                copies=True,
+            )
+        if not going_back.is_picked_up(story):
+            yield from going_back.retaken(story, context)
+        yield from moves.hidden(story, context)
+        if story.focus != chess.BB_ALL:
+            return
+        yield from illegal.illegal(story, context, side_known=starts.is_side_known(self._seats))
+        if context.still:
+            yield from moves.parked(story, context)
+            if not story.line.number and not story.extra:
+                yield from starts.seated(story, context, self._sides, self._seats)
+        if story.extra or (story.touches and story.wrong):
+            yield from moves.from_stuck_switches(story, context)
+            if story.paid - story.claimable + model.UNDERPROMOTION < self._best_fit and (
+                story.event is not Event.START or not story.line.number
+            ):
+                yield from starts.excusing(
+                    story,
+                    context,
+                    self._sides,
+                    self._seats,
+                    min(self._best_fit, context.limit) + 2 - story.paid + story.claimable,
+                )
+
+    def _ends(self, story: Story) -> Iterator[Story]:
+        context = self._context
+        if (
+            story.line.number
+            or story.line.start.occupied & ~OPENING
+            or not (context.expected.odds or len(self._seats) > 1)
+        ):
+            yield from going_back.put_back(story, context)
+            yield from rearranging.set_up(story, context)
+            yield from rearranging.signalled(story, context)
+        else:
+            yield from starts.seated(story, context, self._sides, self._seats)
+
+    def _admit(self, story: Story) -> bool:
+        """Whether it is now the cheapest way to its future."""
+        if story.rank > self._context.limit and not story.spell:
             return False
-        alike.append(one)
+        future = story.future
+        other = self._pool.get(future)
+        if other:
+            host, loser = (story, other) if story.rank < other.rank else (other, story)
+            if host.line.key != loser.line.key or (loser.rivals and loser.rivals is not host.rivals):
+                rivals.fold(host, [loser])
+            if host is other:
+                return False
+        self._pool[future] = story
+        self._best = min(self._best, story.rank)
+        if not story.spell:
+            self._best_play = min(self._best_play, story.rank)
+            self._context.guess_limit = self._best_play + GUESS_BEAM
+            if not (story.objected or story.extra):
+                self._best_fit = min(self._best_fit, story.rank)
+        self._context.limit = min(self._best_play + BEAM, self._best + LOST)
         return True
 
-    return [one for one in ranked if one.wrong or is_close(one)]
+    def _prune(self) -> None:
+        kept: list[Story] = []
+        groups: dict[Hashable, list[Story]] = {}
+        spells = 0
+        for story in sorted(self._pool.values(), key=_rank):
+            if story.spell:
+                spells += 1
+                if spells <= MOST_SPELLS and story.rank <= min(
+                    self._best_play + SPELL_BEAM, self._best + LOST
+                ):
+                    kept.append(story)
+            elif story.rank <= self._context.limit:
+                group = groups.setdefault(_present(story), [])
+                if group and not group[0].line.position.differing(story.line.position) & story.wrong:
+                    group.append(story)
+                elif len(kept) < WIDTH:
+                    kept.append(story)
+                    group += [] if group else [story]
+        for group in groups.values():
+            if len(group) > 1:
+                rivals.fold(group[0], group[1:])
+        self._stories = kept
+
+
+def _present(story: Story) -> Hashable:
+    """Stories with the same differ only in where unfelt pieces went, or in what was taken unseen."""
+    line = story.line
+    last = line.step and (-1 if line.hidden else line.step.target)
+    return line.number, last, line.start, story.switches, story.spare, story.objected, story.wrong, story.owed

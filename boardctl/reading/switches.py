@@ -9,8 +9,10 @@ from typing import NamedTuple
 import chess
 
 from boardctl.basics import Millis
-from boardctl.reading.tuning import BLIP_MS, DEBOUNCE_MS, FALLEN_MS, FLEETING_MS, KNOCK_MS, MOST_IN_HAND
 from boardctl.rules.squares import Orientation
+
+DEBOUNCE_MS: Millis = 8
+KNOCK_MS: Millis = 160  # pieces that leave this close together were knocked over
 
 
 class Edge(NamedTuple):
@@ -54,7 +56,7 @@ class Debouncer:
         return edges
 
 
-class SwitchHistory:
+class Switches:
     """The switches as seen from one side of the table, so in the squares of a game played from there."""
 
     def __init__(self, orientation: Orientation, switches: chess.Bitboard, ignored: chess.Bitboard) -> None:
@@ -64,37 +66,48 @@ class SwitchHistory:
         self.ignored = self.game(ignored)
         self.closed = self.game(switches) & ~self.ignored
         self.worked = self.closed  # has been closed at some time
-        self.fallen = 0
-        self._stood = 0  # when it last opened, a piece had been at rest there
+        self.fallen = 0  # last opened at one blow with several others
+        self._falling: list[int] = []
         self.lifted = [-inf] * 64  # when each square last opened
         self.dropped = [-inf] * 64
-        self.blinked = [-inf] * 64  # when it last opened too briefly to count as a lift
+        self.squares = [orientation.game_square(wired) for wired in chess.SQUARES]  # by wired square
 
-    def seen_from(self, orientation: Orientation) -> SwitchHistory:
-        other = SwitchHistory(orientation, self.wired(self.closed), self.wired(self.ignored))
-        other.worked, other.fallen, other._stood = (
-            other.game(self.wired(squares)) for squares in (self.worked, self.fallen, self._stood)
-        )
-        own = [self.orientation.game_square(orientation.wired_square(square)) for square in chess.SQUARES]
-        other.lifted, other.dropped, other.blinked = (
-            [times[square] for square in own] for times in (self.lifted, self.dropped, self.blinked)
-        )
+    def seen_from(self, orientation: Orientation) -> Switches:
+        other = Switches(orientation, self.wired(self.closed), self.wired(self.ignored))
+        other.worked = other.game(self.wired(self.worked))
+        for own, theirs in zip(self.squares, other.squares, strict=True):
+            other.lifted[theirs], other.dropped[theirs] = self.lifted[own], self.dropped[own]
         return other
 
     def note(self, edge: Edge) -> None:
-        square = self.game(1 << edge.square).bit_length() - 1
-        if edge.faint:
-            self.blinked[square] = edge.at
-        elif edge.closed:
-            self.closed |= 1 << square
-            self.worked |= 1 << square
-            self.fallen &= ~(1 << square)
-            self.dropped[square] = edge.at
-        else:
+        square = self.squares[edge.square]
+        if not edge.closed:
             self.closed &= ~(1 << square)
             self.lifted[square] = edge.at
-            stood = edge.at - self.dropped[square] > FLEETING_MS
-            self._stood = self._stood & ~(1 << square) | stood << square
+            self.fallen &= ~(1 << square)
+            if edge.at - self.dropped[square] > 2 * KNOCK_MS:
+                self._falling = [
+                    at
+                    for at in self._falling
+                    if edge.at - self.lifted[at] < KNOCK_MS and not self.closed >> at & 1
+                ]
+                self._falling.append(square)
+                if len(self._falling) > 2:
+                    self.fallen |= sum(1 << at for at in self._falling)
+        elif not edge.faint:
+            self.closed |= 1 << square
+            self.worked |= 1 << square
+            self.dropped[square] = edge.at
+            if square in self._falling and edge.at - self.lifted[square] < 2 * KNOCK_MS:
+                # Nobody stands a piece up so fast.
+                self.fallen &= ~sum(1 << at for at in (self._falling if len(self._falling) < 4 else [square]))
+                self._falling.remove(square)
+
+    def jump_to(self, switches: chess.Bitboard) -> None:
+        """The switches came to this while they were not read."""
+        self.closed = self.game(switches)
+        self.worked |= self.closed
+        self.lifted, self.dropped = [-inf] * 64, [-inf] * 64
 
     def changed_at(self, squares: chess.Bitboard) -> Millis:
         """The time of the latest edge on any of the squares."""
@@ -103,45 +116,6 @@ class SwitchHistory:
             latest = max(latest, self.lifted[square], self.dropped[square])
         return latest
 
-    def fell(self, square: int) -> bool:
-        """Whether it last opened at once with several others, and they all stayed open for a while."""
-        at, until = self.lifted[square], self.lifted[square] + FALLEN_MS
-        if not self._stood >> square & 1 or at < self.dropped[square] < until:
-            return False
-        first, last = at - KNOCK_MS, at + KNOCK_MS
-        together = [
-            not lifted < self.dropped[other] < until
-            for other, lifted in enumerate(self.lifted)
-            if first < lifted < last and self._stood >> other & 1
-        ]
-        return sum(together) > MOST_IN_HAND
-
-    def note_falls(self) -> None:
-        """The board is at rest, so whatever has not been stood up again is seen to have fallen."""
-        down = self._stood & ~self.closed
-        self.fallen = sum(1 << square for square in chess.scan_reversed(down) if self.fell(square))
-
-    def forget(self, switches: chess.Bitboard | None = None) -> None:
-        """What the hands have done so far was no part of a move, or went unseen and left `switches`."""
-        self.closed = self.closed if switches is None else self.game(switches)
-        self.worked |= self.closed
-        self.lifted, self.dropped, self.blinked = [-inf] * 64, [-inf] * 64, [-inf] * 64
-
-    def blinked_since(self, moment: Millis, squares: chess.Bitboard) -> chess.Bitboard:
-        """Those of the squares that are closed, and last closed after then."""
-        return sum(
-            1 << one for one in chess.scan_reversed(squares & self.closed) if self.dropped[one] > moment
-        )
-
-    def open_for(self, square: int) -> Millis:
-        """How long a closed square was last open."""
-        return self.dropped[square] - self.lifted[square]
-
-    def handled(self, squares: chess.Bitboard) -> float:
-        """From 0 to 1: how much the longest of their last blinks looks like a hand at work."""
-        standing = (square for square in chess.scan_reversed(squares) if not self.fell(square))
-        return min(1.0, max(map(self.open_for, standing), default=0) / BLIP_MS)
-
     def unchanged_since(self, moment: Millis, squares: chess.Bitboard) -> chess.Bitboard:
         for square in chess.scan_reversed(squares):
             if self.lifted[square] >= moment or self.dropped[square] >= moment:
@@ -149,9 +123,9 @@ class SwitchHistory:
         return squares
 
 
-class Sides(dict[Orientation, SwitchHistory]):
+class Sides(dict[Orientation, Switches]):
     """The switches from each side that a hypothesis has asked for."""
 
-    def __missing__(self, orientation: Orientation) -> SwitchHistory:
+    def __missing__(self, orientation: Orientation) -> Switches:
         self[orientation] = next(iter(self.values())).seen_from(orientation)
         return self[orientation]

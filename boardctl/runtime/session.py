@@ -35,7 +35,7 @@ def _still_stands(game: GameRecord, switches: int, ignored: chess.Bitboard) -> b
     """Whether the pieces are as the game left them. A king may lie on its side, or stand in the centre."""
     board, wired = game.board(), game.orientation.wired
     loose = board.kings | (chess.BB_CENTER if game.reason is Reason.KINGS else 0)
-    return not (switches ^ wired(board.occupied)) & ~(wired(loose) | game.broken | ignored)
+    return not (switches ^ wired(board.occupied)) & ~(wired(loose) | game.broken | game.off_switch | ignored)
 
 
 class Session:

@@ -35,7 +35,7 @@ from boardctl.mock.demo import OPERA_GAME
 from boardctl.mock.sensors import SKETCH_SCAN_MS
 from boardctl.mock.table import touches_for
 from boardctl.mock.world import World
-from boardctl.reading.tuning import DEBOUNCE_MS
+from boardctl.reading.switches import DEBOUNCE_MS
 from boardctl.runtime.assembly import assemble
 from tests.benchmarks.instant import InstantPorts
 from tests.benchmarks.targets import Targets

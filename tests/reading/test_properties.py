@@ -83,7 +83,7 @@ def check_stream(start, strict, stream):
         assert all(0 <= time <= table.now for time in times)
         if report.in_step and not table.view.record.reason and not report.signal:
             switches = report.orientation.game(table.switches)
-            assert (switches ^ board.occupied).bit_count() <= (report.dead | report.stuck).bit_count()
+            assert switches == board.occupied & ~report.unfelt | report.spare
 
 
 @settings(seeded, max_examples=120)

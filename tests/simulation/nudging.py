@@ -101,7 +101,7 @@ class NudgingPlayers:
         return bool(buttons and right)
 
     def _piece_meant(self, kind, words, frame):
-        """The one of that kind on a likely square, or from a white one, or else the last that moved."""
+        """One of that kind from a white square; failing that, on a likely one, or the last moved."""
         board = self.hands.board
         fitting = board.occupied
         if kind in chess.PIECE_NAMES:
@@ -109,7 +109,7 @@ class NudgingPlayers:
             fitting = board.pieces_mask(piece, chess.WHITE) | board.pieces_mask(piece, chess.BLACK)
         likely = _lit(frame, lambda red, green, blue: red > green > blue) | _named(words)
         white = _lit(frame, lambda red, green, blue: red == green == blue > 0)
-        choices = likely, self._gone_from(white), white, self._gone_from(chess.BB_ALL)
+        choices = self._gone_from(white), white, *(() if white else (likely, self._gone_from(chess.BB_ALL)))
         return next((self._latest(squares & fitting) for squares in choices if squares & fitting), None)
 
     def _piece_missed(self, words, frame):

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import chess
 import chess.pgn
+from boardctl.game.undoing import STOOD_MS
 from playwright.sync_api import expect
 
 from boardctl.config import Config
-from boardctl.game.undoing import STOOD_MS
 from boardctl.mock.board import MockBoard
 from boardctl.rules.squares import Orientation
 from tests.process import RunningBoard

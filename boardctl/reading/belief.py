@@ -1,0 +1,95 @@
+"""The chances that follow from the costs of the stories."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from math import exp, prod
+
+import chess
+
+from boardctl.reading import model
+from boardctl.reading.ply import Ply, Sight
+from boardctl.reading.rivals import MOST_LAG, changes
+from boardctl.reading.story import Story
+
+Readings = dict[
+    chess.Move | None, float
+]  # other moves for one ply, with their chances; None for no legal one
+
+
+def chance(stories: Sequence[Story], holds: Callable[[Story], object]) -> float:
+    """That the true story is one of which this holds."""
+    weights = [(exp(stories[0].rank - story.rank) * _mass(story), holds(story)) for story in stories]
+    return sum(weight for weight, true in weights if true) / sum(weight for weight, _ in weights)
+
+
+def _mass(story: Story) -> float:
+    """Its weight with its rivals, as a multiple of its own."""
+    by_ply: dict[int, float] = defaultdict(lambda: 1.0)
+    for rival in story.rivals:
+        by_ply[rival.changes[0].number] += exp(-rival.lag)
+    return prod(by_ply.values())
+
+
+def next_moves(stories: Sequence[Story], line: Ply) -> Readings:
+    """The moves that may have been made after `line` and not felt to land."""
+    found: Readings = defaultdict(float)
+    for story in stories:
+        if story.line.number == line.number + 1 and not (story.wrong or story.objected or story.spell):
+            others = other_readings((), story).get(story.line.number, {})
+            weight = chance(stories, story.__eq__)
+            for move, share in (*others.items(), (story.line.move, 1 - sum(others.values()))):
+                found[move] += weight * share * bool(move and line.position.board.is_legal(move))
+    return found
+
+
+def other_readings(stories: Sequence[Story], shown: Story) -> dict[int, Readings]:
+    """For each ply of `shown` that may have been something else, what else, and with what chance."""
+    found: dict[int, Readings] = defaultdict(lambda: defaultdict(float))
+    line, total = shown.line, 1.0
+    for story in stories:
+        if story is shown or story.rank > shown.rank + MOST_LAG or not _fits_as_well(story, shown):
+            continue
+        weight, other = exp(min(MOST_LAG, shown.rank - story.rank)) * _mass(story) / _mass(shown), story.line
+        if other.number != line.number and other.position.key == line.position.key:
+            weight *= exp(-model.SAME_POSITION)
+        total += weight
+        if other.key == line.key:
+            continue
+        if other.number == line.number:
+            plies = changes(other, line)
+        else:
+            # Later plies are numbered differently, so only the first that differs can be named.
+            first = other.shared_with(line) + 1
+            if first > other.number:
+                found[first][None] += weight
+                continue
+            plies = (other.back_to(first),)
+        if other.position.key != line.position.key or any(ply.sight is not Sight.INFERRED for ply in plies):
+            for ply in plies:
+                found[ply.number][None if ply.step and ply.step.illegal else ply.move] += weight
+    for readings in found.values():
+        for move in readings:
+            readings[move] /= total
+    # Rivals that change the same ply exclude each other, and those of different plies do not.
+    asleep: dict[int, Readings] = defaultdict(lambda: defaultdict(float))
+    for rival in shown.rivals:
+        for ply in rival.changes:
+            asleep[ply.number][None if ply.step and ply.step.illegal else ply.move] += exp(-rival.lag)
+    for number, readings in asleep.items():
+        share = (1 - sum(found[number].values())) / (1 + sum(readings.values()))
+        for move, weight in readings.items():
+            found[number][move] += weight * share
+    return found
+
+
+def _fits_as_well(story: Story, shown: Story) -> bool:
+    """A story with a piece still on its way is no other reading of a move that has landed."""
+    return (
+        not story.spell
+        and story.switches is shown.switches
+        and not story.extra & ~shown.wrong
+        and story.wrong.bit_count()
+        <= shown.wrong.bit_count() + (shown.line.hidden or shown.line.sight is Sight.INFERRED)
+    )

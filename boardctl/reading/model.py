@@ -1,0 +1,230 @@
+"""The chance of each event, and of the edges that it leaves. Every number that the search uses is here.
+
+A cost is minus the natural logarithm of a chance, so costs add up, and 2.3 more is ten times less likely.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from functools import lru_cache
+from math import exp, log, log1p
+from typing import Final
+
+from boardctl.basics import Millis
+
+# Where a moving piece is felt on its way.
+DRAGGED: Final = 0.6  # on one square of its path
+ALSO_ON_PATH: Final = 0.1  # on a further one
+SKIPPED: Final = 1.4  # not on this square of its path, though on another
+UNDER_KNIGHT: Final = 2.2
+BESIDE: Final = 6.3  # on a square next to either end
+WANDERING: Final = 5.0  # on another square that it could have gone to
+BRUSHED_TARGET: Final = 1.4  # on the square where it then stands unfelt
+WOKEN_ORIGIN: Final = 0.8  # on the square where it had stood unfelt
+SETTLED_ON_TARGET: Final = 3.0  # on the square where it is then felt for good
+ARRIVED_FIRST: Final = 5.0  # on its new square, before its old one opened
+
+# Touches that are no part of a move. Each is for one given square.
+STRAIGHTEN: Final = 7.1
+WHILE_HOLDING: Final = 2.6  # added if the player to move has a piece in the hand
+FALLEN: Final = 3.0  # a piece that was knocked over with others is stood up
+FROM_FALLEN: Final = 5.0  # or it was taking part in a move after all
+SETTLE: Final = 1.0  # the piece that has just landed is straightened, or exchanged for a queen
+LOOSE: Final = 6.5  # a switch opened for less time than a hand takes
+FAINT_BLINK: Final = 5.0  # a switch opened too briefly to pass the debouncer
+STRAY_BLIP: Final = 7.5  # an empty square closed for a while
+CENTRE: Final = 4.2  # an unfelt piece was pushed onto its switch
+STAYS_UNFELT: Final = 0.1  # it was not, and its side made another move
+BRUSH: Final = 5.7  # a standing piece was shifted, which is a landing too
+ASKED_TOUCH: Final = 0.2  # the piece that the board asked about was touched
+SLIP: Final = 12.0  # a button was pressed by mistake
+
+PARK_AT_EDGE: Final = 6.5
+PARK: Final = 13.0
+PARK_LATE: Final = 2.0  # added if none was taken just before
+PARK_FROM_NOWHERE: Final = 1.0  # added if no piece has been taken
+PARK_WHILE_HOLDING: Final = 6.0
+STUCK: Final = 12.0  # a switch did not open when its piece left
+ONTO_SPARE: Final = 2.5  # a move went to a switch that was closed already
+
+# Illegal moves, each from one given square to another.
+IGNORED_CHECK: Final = 7.5  # or a pin
+IGNORED_AGAIN: Final = 3.0  # while the board still objects to the first
+AFTER_THE_END: Final = 4.0
+NEAR_MISS: Final = 10.5  # one square off, or over a piece
+WILD: Final = 12.5
+FLYING_KING: Final = 15.5
+OUT_OF_TURN: Final = 11.0
+SAME_PIECE_AGAIN: Final = 5.0  # added: a piece that goes on has far more often made one move
+NOT_CALLED: Final = 7.0  # legal, but not what the partner called for
+CALLED: Final = 0.3
+CASTLING: Final = 3.0  # the most that it costs
+SWAP_ONLY: Final = 2.0  # in Chess960, a castling that leaves the same squares filled
+UNSEEN_CASTLING: Final = 6.0  # in Chess960, the king took the place of its rook with no blink
+MATE: Final = 0.5  # the most that a mate costs when it is not seen to land
+UNDERPROMOTION: Final = 5.0  # to a piece that nobody chose
+UNNOTICED_QUEEN: Final = 5.0  # added if only an enemy move shows that: beginners more often overlook a check
+RETREAT: Final = 4.0  # the most that a move costs which undoes its side's last one
+REPETITION: Final = 2.0  # the same, if the other side has just done so too
+
+# Undoing.
+RETAKE: Final = 4.5
+HASTY_RETAKE: Final = 3.0  # added in fast play
+RETAKE_AGAIN: Final = 1.5
+RETAKE_ILLEGAL: Final = 1.0
+GOES_ON_LATE: Final = 3.0  # a piece that had stood went on to another square, and not home
+VICTIM_UNSEEN: Final = 4.0  # a taken piece came back to its square, and that did not blink
+
+# Rearranging.
+REARRANGE: Final = 6.0
+REARRANGE_IN_FAST_PLAY: Final = 8.0
+REARRANGE_AFTER_PAUSE: Final = 4.5
+REARRANGE_BEFORE_PLAY: Final = 3.0
+REARRANGE_AFTER_END: Final = 1.5  # or after an illegal move
+REARRANGE_AT_ONCE: Final = 3.0  # added if the last move has hardly landed
+RESTORING: Final = 2.0  # an edge that puts a square as it was before the rearranging
+BACKWARD: Final = 1.4  # one that puts it as it was some moves before
+HOMEWARD: Final = 2.0  # one that fills it as at the start
+CLEARING: Final = 3.0  # one that empties a square in the middle
+SIGNALLING: Final = 0.7  # any, while only kings have been lifted
+KNOCKED: Final = 1.5  # any other that comes with the one before it
+AWAY: Final = 4.5  # any other
+AWAY_BEFORE_PLAY: Final = 3.0
+BLIP: Final = 4.0  # one that at once undoes the edge before it
+UNDONE: Final = 6.0  # one that undoes the edge before it, as straightening does
+GLITCH: Final = 0.3  # one that comes in the same scan as another
+FALSE_START: Final = 2.5  # a piece is carried to the middle of the board after only a few moves
+PUT_RIGHT: Final = 1.0  # it ends where it began
+GO_BACK: Final = 1.5
+SET_UP: Final = 1.0
+KING_ON_THE_WAY: Final = 3.0  # a king is put down outside the centre
+SIGNAL: Final = 0.5
+LATE_KING: Final = 12.0  # the second king was slow to follow the first
+
+# Other starts.
+TURNED: Final = 0.1  # only breaks the tie before the first move
+ODDS: Final = 3.0
+TAKEN_OFF: Final = 3.5  # added for each piece that was felt first
+PAWN_ODDS: Final = 8.0  # if it was never felt: a pawn is far more often just off centre
+QUEEN_ODDS: Final = 1.5
+MIRRORED: Final = 9.0
+KING_HAD_STEPPED: Final = 5.0  # added: a queen seldom begins with a single step
+SWAPPED: Final = 14.0
+BLACK_FIRST: Final = 7.0
+GAP_LOST_BEFORE_PLAY: Final = 2.0
+GAP_LOST: Final = 7.0  # while the switches were not read, pieces were moved that made no moves
+NEW_GAME: Final = 3.0  # or they were set up again
+HELD_IN_GAP: Final = 3.0  # a piece was in a hand when the switches came back
+
+# What a story can expect to pay for a square that it has yet to explain.
+LIFTED: Final = 1.8
+VICTIM: Final = 1.5
+ASIDE: Final = 7.0
+PASSING: Final = 1.3
+ASTRAY: Final = 7.5
+OWED: Final = 2.0
+
+# Boards differ, so each of these is a share of all boards and that kind's rate. Play shows the kind.
+UNFELT_LANDINGS: Final = ((0.6, 0.0001), (0.12, 0.0059), (0.18, 0.062), (0.1, 0.12))
+UNSEEN_CAPTURES: Final = ((0.4, 0.005), (0.3, 0.12), (0.3, 0.48))
+DEAD_SWITCH: Final = 0.0015
+
+# The share of the evidence that later moves give by being likelier in one position than in another. A
+# weakness that the weights misjudge lasts for many moves, and must not count in full at each of them.
+HINDSIGHT: Final = 0.6
+# Of two lines that differ by a repetition, the costlier proves right less often than its cost says.
+SAME_POSITION: Final = 1.2
+PONDERING: Final = 0.06  # the share of lifts in which the piece is held in thought
+THINKING_WEIGHT: Final = 0.9
+PAUSING_WEIGHT: Final = 0.9
+OVERLAP_MS: Final[Millis] = 110  # a hand may act this long before its turn
+SAME_TOUCH_MS: Final[Millis] = 300  # a magnet that crosses a reed closes it twice within this long
+PASSING_MS: Final[Millis] = 170  # a piece that leaves a square sooner had not come to rest
+SETTLING_MS: Final[Millis] = 1500
+KING_FOLLOWS_MS: Final[Millis] = 3000
+STOOD_MS: Final[Millis] = 2000  # a move that stood this long was meant
+FAST_PACE_MS: Final[Millis] = 1600
+STOPPED_MS: Final[Millis] = 10_000  # play may have stopped, if that is also well over its pace
+LONGEST_HOLD_MS: Final[Millis] = 60_000
+USUAL_CARRY_MS: Final[Millis] = 800
+USUAL_PACE_MS: Final[Millis] = 3000
+
+
+def early(ms: Millis) -> float:
+    """A hand acted this long before its turn."""
+    return 0 if ms <= 0 else 1.5 + min(4.5, max(0, ms - OVERLAP_MS) / 60)
+
+
+def thinking(ms: Millis, pace: Millis) -> float:
+    """A move began this long after the last one landed, between players who usually take `pace`."""
+    spread = log((max(ms, 0) + 300) / pace)
+    return min(2.5 if spread > 0 else 3.3, spread * spread * THINKING_WEIGHT) + early(-ms)
+
+
+def waiting(ms: Millis, pace: Millis) -> float:
+    """No move has begun after this long."""
+    return thinking(ms, pace) if ms > pace else 0
+
+
+def holding(ms: Millis) -> float:
+    """A piece has been in the hand for this long."""
+    return min(7.0, log1p((ms / 1300) ** 2.2)) if ms > 400 else 0
+
+
+def still_holding(ms: Millis, carry: Millis) -> float:
+    """A piece has not come down after this long, among players who usually take `carry`."""
+    if ms < carry / 2:
+        return 0
+    ms = min(ms, LONGEST_HOLD_MS)
+    return -log((1 - PONDERING) / (1 + (ms / carry) ** 4) + PONDERING / (1 + (ms / 2500) ** 1.2))
+
+
+def dwelling(ms: Millis) -> float:
+    """A piece has been on a square for this long, and will go on."""
+    return min(10.0, (ms - 150) / 170) if ms > 150 else 0
+
+
+def arriving_first(ms: Millis) -> float:
+    """A piece was felt on its new square this long before it left its old one."""
+    return min(ARRIVED_FIRST, ms / 60) + dwelling(ms) / 2
+
+
+def pausing(ms: Millis) -> float:
+    """A hand that is rearranging the pieces has rested this long."""
+    return min(5.0, PAUSING_WEIGHT * log(ms / 900) ** 2) if ms > 900 else 0
+
+
+def fidgeting(touches: int, plies: int) -> float:
+    """How much less a stray touch costs, from hands or switches that have made so many."""
+    return min(2.4, max(0, log((1 + touches) / (1 + plies / 30))))
+
+
+def landings(count: int, missed: tuple[int, ...], worked: int) -> float:
+    """So many landings were felt, but for those on the `missed` squares."""
+    suspects = [square for square in missed if not worked >> square & 1] if missed else ()
+    if not suspects:
+        return _landings(max(0, count - len(missed)), len(missed), ())
+    repeats = tuple(Counter(suspects).values()) if len(suspects) > 1 else (1,) * len(suspects)
+    return _landings(max(0, count - len(missed)), len(missed) - len(suspects), repeats)
+
+
+@lru_cache(maxsize=4096)
+def _landings(felt: int, unfelt: int, repeats: tuple[int, ...]) -> float:
+    """`repeats` counts the misses of each switch that has never closed, and so may be dead."""
+    chance = 0.0
+    for share, rate in UNFELT_LANDINGS:
+        share *= (1 - rate) ** felt * rate**unfelt
+        for misses in repeats:
+            share *= DEAD_SWITCH + rate**misses
+        chance += share
+    return -log(max(chance, 1e-300))
+
+
+def chance_dead(square: int, count: int, missed: tuple[int, ...], worked: int) -> float:
+    return 1 - exp(landings(count, missed, worked) - landings(count, missed, worked | 1 << square))
+
+
+@lru_cache(maxsize=1024)
+def captures(count: int, unseen: int) -> float:
+    """Of so many captures, `unseen` did not open the victim's switch."""
+    return -log(sum(share * rate**unseen * (1 - rate) ** (count - unseen) for share, rate in UNSEEN_CAPTURES))

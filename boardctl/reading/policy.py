@@ -1,0 +1,321 @@
+"""When to show, ask and object, as thresholds on the chances. Nothing here changes the search."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import inf
+
+import chess
+
+from boardctl.basics import Millis
+from boardctl.reading import belief, model
+from boardctl.reading.events import Event
+from boardctl.reading.ply import Sight
+from boardctl.reading.report import Guess, Landing, Mistake, Question
+from boardctl.reading.story import Context, Story
+
+SURE = 0.96  # a move that is less likely is a guess
+SEND = 0.998  # one that is less likely is not sent to a server unless the player says so
+OBJECT = 0.9  # that something is amiss
+SHOW_ENDING = 0.7  # a mate that was not felt to land
+PLAIN = 0.99  # a move that is less likely is asked about
+ASK_VANISHED = 0.6  # that a piece which seems to be in a hand has moved
+ASKED_PLIES = 4  # a question is dropped once play has gone on for so many
+MOST_CANDIDATES = 6
+SHOW_LAG = 6.0  # no story is shown that costs this much more than the best
+LEAD = 3.0  # rearranging is believed once it costs this much less than play
+
+PAUSE_MS: Millis = 900
+LONG_PAUSE_MS: Millis = 3000
+ASK_MS: Millis = 1500
+STILL_MS = (PAUSE_MS, ASK_MS, LONG_PAUSE_MS, 7000, 12_000, 20_000)  # the chances are weighed again after each
+GESTURE_MS: Millis = 300  # a takeback or a signal stands this long before it is shown
+GLITCH_MS: Millis = 700  # disorder that ends sooner was a fault of the wiring
+BLIP_MS: Millis = 70  # a magnet in the air can close a switch for this long
+SLIDE_STEP_MS: Millis = 200  # a piece that arrives from next door this fast is being dragged
+SLIDE_WAIT_MS: Millis = 220
+SLOWEST_SLIDE_MS: Millis = 520
+SECOND_HAND_MS: Millis = 400  # while another of the mover's pieces is up
+MOST_IN_HAND = 2
+CLEARING_SQUARES = 7  # this many disagree when a board is spilt or put away
+
+
+class Policy:
+    def __init__(self, first: Story, context: Context) -> None:
+        self._context = context
+        self._disorder_since: Millis = inf
+        self._went_back: Millis = -inf
+        self.shown = _visible(first)  # a copy, which outlasts its story
+        self.due: Millis = inf
+        self.reread: chess.Bitboard = 0
+        self.arranging, self.clearing = True, False
+        self.mistake: Mistake | None = None
+        self.question: Question | None = None
+        self.guesses: tuple[Guess, ...] = ()
+        self.readings: dict[int, belief.Readings] = {}
+        self.taken_back_at: Millis | None = None
+
+    @property
+    def signal(self) -> str | None:
+        return self.shown.spell.signal if self.shown.spell else None
+
+    def landing(self, stories: Sequence[Story]) -> Landing:
+        line, touched = self.shown.line, self.shown.touched
+        if not line.step:
+            return Landing()
+        # A piece that may go on is waited for, and so is rearranging.
+        chance = belief.chance(
+            stories, lambda one: one.spell or one.extra or one.line.back_to(line.number).move == line.move
+        )
+        chance *= 1 - sum(self.readings.get(line.number, {}).values())
+        for touch in self.shown.touches:
+            touched |= 1 << touch.square
+        felt = line.sight is Sight.SEEN or line.sight is Sight.TOLD
+        return Landing(felt and chance >= SEND, line.landed - line.left, touched & ~line.step.squares)
+
+    def run(self, stories: Sequence[Story], now: Millis, last_edge: Millis) -> None:
+        self._now, self._last_edge, self.due = now, last_edge, inf
+        old, story = self.shown, self._choose(stories)
+        if story:
+            self.shown = _visible(story)
+            self.arranging &= bool(story.spell)
+        shown = self.shown
+        shown.compare()
+        if shown.line.key != old.line.key:
+            self.mistake = None
+            # Pieces may have been put where moves that nobody saw were first thought to lead.
+            reread = old.line.sight is Sight.INFERRED and shown.line.shared_with(old.line) < old.line.number
+            self.reread = (
+                old.line.position.differing(shown.line.position)
+                if reread and old.switches is shown.switches
+                else 0
+            )
+            if shown.line.number < old.line.number and shown.went_back > self._went_back:
+                self.taken_back_at, self._went_back = max(last_edge, shown.went_back), shown.went_back
+        if story and (shown.line is not old.line or not shown.wrong or self._context.still):
+            self._weigh_moves(stories, story)
+        if shown.wrong and not self.arranging and not self.signal:
+            self._judge_disagreement(stories)
+        else:
+            self.mistake, self.clearing, self._disorder_since = None, False, inf
+        self.question = None if self.arranging or self.signal else self._question(stories)
+
+    def _has_stood(self, ms: Millis) -> bool:
+        return self._reached(self._last_edge + ms)
+
+    def _reached(self, moment: Millis) -> bool:
+        if self._now < moment < self.due:
+            self.due = moment
+        return moment <= self._now
+
+    def _choose(self, stories: Sequence[Story]) -> Story | None:
+        """The likeliest story that may be shown now."""
+        for story in stories:
+            if story.rank > stories[0].rank + SHOW_LAG:
+                break
+            at = self._spell_shown_at(story, stories) if story.spell else self._play_shown_at(story, stories)
+            if self._reached(at):
+                return story
+            if at < inf and not story.wrong:
+                break
+        return None
+
+    def _spell_shown_at(self, story: Story, stories: Sequence[Story]) -> Millis:
+        assert story.spell
+        ended = story.event is Event.SIGNAL or story.event is Event.SET_UP
+        lead = 0 if ended else LEAD
+        if any(not (one.spell or one.wrong) and one.rank < story.rank + lead for one in stories):
+            return inf
+        if story.line.key == self.shown.line.key and story.spell.signal == self.signal:
+            return -inf
+        if any(not one.spell and one.rank < story.rank + lead for one in stories):
+            return inf
+        return self._last_edge + GESTURE_MS
+
+    def _play_shown_at(self, story: Story, stories: Sequence[Story]) -> Millis:
+        shown, line, switches = self.shown, story.line, story.switches
+        if story.extra & ~story.owed or (self.arranging and not self._has_begun(story)):
+            return inf
+        if story.objected:
+            line = line.back_to(story.objected - 1)
+        if line.key == shown.line.key and line.start.key == shown.line.start.key:
+            return -inf
+        missing = story.missing & ~(story.owed if story.event is Event.MOVE else 0)
+        if (
+            story.objected
+            and line.start is not shown.line.start
+            and not self.arranging
+            and line.position.board.turn != shown.line.position.board.turn
+            and not line.number
+        ):
+            return inf
+        if story.objected and story.undone and story.undone[-1].key == shown.line.key:
+            return inf  # a piece that had stood is objected to from there
+        if story.objected or missing.bit_count() > MOST_IN_HAND:
+            return inf if story.wrong else self._last_edge + PAUSE_MS
+        if not line.step or (
+            line.number < shown.line.number and shown.line.back_to(line.number).key == line.key
+        ):
+            if story.wrong and not shown.line.hidden:
+                return inf
+            left_out = not line.step and line.start.occupied != shown.line.start.occupied
+            return self._last_edge + (STILL_MS[-1] if left_out else GESTURE_MS)
+        if line.hidden:
+            chance = belief.chance(
+                stories, lambda one: one.line.number == line.number and one.line.move == line.move
+            )
+            others = belief.other_readings((), story).get(line.number, {})
+            chance *= 1 - sum(others.values())
+            over = not any(line.position.board.generate_legal_moves())
+            if missing & line.position.ours and chance >= OBJECT:
+                return self._last_edge + GESTURE_MS
+            return (
+                self._last_edge + LONG_PAUSE_MS
+                if chance >= (SHOW_ENDING if over else SURE) and not missing
+                else inf
+            )
+        if missing >> line.step.target & 1:
+            return inf
+        if line.sight is not Sight.SEEN:
+            return -inf
+        if line.step.replaces and switches.dropped[line.step.target] < line.landed:
+            return line.landed + GESTURE_MS  # the blink was faint
+        if also_up := missing & line.position.theirs:
+            return self._last_edge + (
+                LONG_PAUSE_MS if also_up & line.position.board.kings else SECOND_HAND_MS
+            )
+        hurried = (
+            line.landed - line.left < model.SAME_TOUCH_MS
+            and line.pace > model.FAST_PACE_MS
+            and not line.step.victim
+        )
+        return line.landed + (_slide_wait(story) or (BLIP_MS if hurried else 0))
+
+    def _has_begun(self, story: Story) -> bool:
+        """Whether the pieces have reached the position that they were led to, or play has gone on anyway."""
+        line, awaited = story.line, self.shown.line
+        if story.wrong & ~(story.owed if story.event is Event.MOVE else 0):
+            return False
+        if line.sight is Sight.INFERRED and line.key != awaited.key:
+            # Pieces that are only missing may have been knocked off. The next move will show.
+            return bool(story.switches.closed & ~awaited.position.occupied & ~story.spare)
+        return (
+            line.sight is Sight.SEEN
+            or line.position.key == awaited.position.key
+            or bool(story.objected)
+            or self._context.arranged
+        )
+
+    def _weigh_moves(self, stories: Sequence[Story], story: Story) -> None:
+        if len(stories) == 1 and not story.rivals:
+            self.readings, self.guesses = {}, ()
+            return
+        self.readings = belief.other_readings(stories, story)
+        self.guesses = tuple(
+            Guess(number, _likeliest(readings))
+            for number, readings in sorted(self.readings.items())
+            if number <= self.shown.line.number and sum(readings.values()) > 1 - SURE
+        )
+
+    def _judge_disagreement(self, stories: Sequence[Story]) -> None:
+        shown, best = self.shown, stories[0]
+        board, missing, extra = (
+            shown.line.position.board,
+            shown.missing & ~shown.owed,
+            shown.extra & ~shown.owed,
+        )
+        if (
+            shown.wrong.bit_count() >= CLEARING_SQUARES
+            or 4 * (shown.switches.closed.bit_count()) < board.occupied.bit_count() > 3
+        ):
+            self._disorder_since = min(self._disorder_since, self._now)
+            self.clearing |= self._reached(self._disorder_since + GLITCH_MS)
+            return
+        self._disorder_since = inf
+        if not self._context.still or self.clearing:
+            return
+        self.clearing = missing.bit_count() > MOST_IN_HAND + extra.bit_count()
+        half_signal = missing and not missing & ~board.kings and not extra & ~chess.BB_CENTER
+        # A new queen may be put down before its pawn is lifted.
+        if (half_signal or not missing) and self._context.still < LONG_PAUSE_MS:
+            return
+        amiss = belief.chance(stories, lambda one: one.objected or (extra and (one.spell or one.extra)))
+        if amiss < OBJECT or not any(board.generate_legal_moves()):
+            return
+        attempt = None
+        if best.objected and best.objected == best.line.number and not best.spell:
+            attempt = best.line.move
+        elif missing.bit_count() == extra.bit_count() == 1:
+            attempt = chess.Move(chess.lsb(missing), chess.lsb(extra))
+        # Putting a mistake right passes through positions that would be misnamed.
+        if not self.mistake or (attempt and extra):
+            self.mistake = Mistake(attempt and chess.Move(attempt.from_square, attempt.to_square))
+
+    def _question(self, stories: Sequence[Story]) -> Question | None:
+        """Centring a piece settles where it went, so only a piece that still stands there is asked about."""
+        shown, asked, still = self.shown, self.question, self._context.still
+        line, moved_since = shown.line, 0
+        if self.mistake or self.clearing or not (still or asked):
+            return None
+        if shown.missing and still >= ASK_MS:
+            moves = belief.next_moves(stories, line)
+            moved = sum(moves.values())
+            # A partner cannot reply to a move until it is read, however plain it is.
+            if moved >= ASK_VANISHED and (
+                self._context.expected.guided or max(moves.values()) < PLAIN * moved
+            ):
+                return Question(line.number + 1, _likeliest(moves))
+        for ply in line.since(line.number - ASKED_PLIES - 1)[::-1]:
+            readings = self.readings.get(ply.number, {})
+            if ply.step and not ply.step.illegal and not moved_since >> ply.step.target & 1:
+                due = (still and not shown.wrong) or (asked and asked.ply == ply.number)
+                if (
+                    due
+                    and sum(readings.values()) > 1 - PLAIN
+                    and (ply.sight is not Sight.SEEN or sum(readings.values()) > 1 - SURE)
+                ):
+                    return Question(ply.number, (ply.move, *_likeliest(readings)))
+            moved_since |= ply.step.squares if ply.step else 0
+        return None
+
+
+def _visible(story: Story) -> Story:
+    """A copy, without the illegal move that does not stand yet and the moves after it."""
+    copy = story.after(story.event)
+    if story.objected:
+        copy.line, copy.objected, copy.owed = story.line.back_to(story.objected - 1), 0, 0
+    elif story.event is not Event.MOVE:
+        copy.owed = 0
+    return copy
+
+
+def _likeliest(readings: belief.Readings) -> tuple[chess.Move, ...]:
+    ranked = sorted(readings, key=readings.__getitem__, reverse=True)
+    return tuple(move for move in ranked if move and readings[move] > 0.02 * readings[ranked[0]])[
+        :MOST_CANDIDATES
+    ]
+
+
+def _slide_wait(story: Story) -> Millis:
+    """A piece that is being dragged, and could go further, has not landed just because it touched down."""
+    line, switches = story.line, story.switches
+    step, parent = line.step, line.parent
+    assert step and parent
+    if step.victim or step.castling or not chess.BB_RAYS[step.origin][step.target]:
+        return 0
+    stride = (step.target - step.origin) // chess.square_distance(step.origin, step.target)
+    behind, beyond = step.target - stride, step.target + stride
+    if switches.lifted[behind] < line.left:
+        return 0
+    pace = min(switches.dropped[step.target] - switches.lifted[behind], SLOWEST_SLIDE_MS)
+    if behind != step.origin:
+        pace = max(pace, switches.lifted[behind] - switches.dropped[behind])
+    elif pace > SLIDE_STEP_MS and switches.lifted[step.target] < line.left:
+        return 0
+    onward = chess.BB_KING_ATTACKS[step.target] & (1 << beyond if beyond >= 0 else 0)
+    if not any(parent.position.board.generate_legal_moves(1 << step.origin, onward)) and not any(
+        castling.target == beyond and castling.origin == step.origin
+        for castling in parent.position.castlings()
+    ):
+        return 0
+    return SLIDE_WAIT_MS if pace <= SLIDE_STEP_MS else SLOWEST_SLIDE_MS

@@ -1,0 +1,134 @@
+"""Undoing: the last move by picking its piece up again, or any number by rearranging the pieces."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from math import inf
+
+import chess
+
+from boardctl.basics import Millis
+from boardctl.reading import model
+from boardctl.reading.events import Event
+from boardctl.reading.ply import Ply, Sight
+from boardctl.reading.story import Context, Story, Touch
+
+MOST_UNDONE = 50  # lines that a story keeps
+_RETURNED_TO = 12  # of those, the latest that the pieces may come back to
+_MOST_ASTRAY = 3  # squares that may still be wrong when rearranging ends
+
+
+def is_picked_up(story: Story) -> bool:
+    """Whether the piece that made the last move had come to rest, and is off its square again."""
+    step = story.line.step
+    if not step or not (story.missing & ~story.owed) >> step.target & 1:
+        return False
+    return story.switches.lifted[step.target] - story.line.landed > model.PASSING_MS
+
+
+def retaken(story: Story, context: Context) -> Iterator[Story]:
+    """The story without its last move. The piece may go home, or on to another square."""
+    line, switches, step = story.line, story.switches, story.line.step
+    if not (step and line.parent):
+        return
+    touched = sum(1 << touch.square for touch in story.touches if touch.at > line.landed) & step.squares
+    if step.replaces == step.squares:  # a Chess960 castling, in which king and rook changed places
+        if touched != step.squares or story.wrong:
+            return
+    elif not story.wrong & ~story.owed & step.squares and not (touched and story.extra):
+        return
+    lifts = [switches.lifted[square] for square in chess.scan_reversed(step.fills)]
+    began = min((at for at in lifts if at > line.landed), default=switches.changed_at(step.squares))
+    stood = began - line.landed
+    going_on = stood < model.STOOD_MS and not switches.closed >> step.origin & 1
+    if not (context.expected.takebacks or story.objected or line.hidden or going_on):
+        return
+    if began < story.went_back or (story.event is Event.RETAKE and story.owed):
+        return  # out of order, which is rearranging
+    if step.illegal or story.objected == line.number:
+        cost = model.RETAKE_ILLEGAL
+    elif story.event is Event.RETAKE:
+        cost = model.RETAKE_AGAIN
+    else:
+        cost = (
+            model.RETAKE
+            + model.pausing(stood / 2)
+            + (model.HASTY_RETAKE if line.pace < model.FAST_PACE_MS else 0)
+        )
+    if switches.unchanged_since(began, story.missing & line.position.ours & ~story.owed):
+        cost += model.WHILE_HOLDING + model.VICTIM  # the reply had begun
+    if switches.fallen & step.fills:
+        cost += model.FROM_FALLEN
+    if step.replaces & switches.closed & ~touched and line.sight is Sight.SEEN:
+        cost += model.VICTIM_UNSEEN
+    cost -= sum(touch.paid for touch in story.touches if touched >> touch.square & 1)
+    new = _back_at(story, line.parent, Event.RETAKE, cost, began, stood=stood)
+    new.owed = story.owed | step.squares
+    new.let_go = story.let_go if story.objected or line.hidden else began
+    new.touches = tuple(touch for touch in story.touches if not touched >> touch.square & 1)
+    yield new
+
+
+def put_back(story: Story, context: Context) -> Iterator[Story]:
+    """The rearranging ends at a position that the game has had, or nearly, if the board is still."""
+    spell, switches, line = story.spell, story.switches, story.line
+    assert spell
+    if spell.stale:
+        return
+    most = _MOST_ASTRAY if context.still else 0
+    if story.wrong.bit_count() <= most + (most and spell.awaited) and story.extra.bit_count() <= (
+        0 if spell.awaited else 2
+    ):
+        yield _ended_at(story, line, 0 if spell.awaited else model.PUT_RIGHT, context)
+    if spell.awaited or (story.rank > context.limit - 5 and not context.still):
+        return
+    earliest = 1 if context.expected.takebacks else story.objected - 1 if story.objected else line.number
+    # A square that no hand has touched is as it was, felt or not.
+    blind = (story.unfelt | story.spare) & ~spell.opened | switches.ignored
+    met, cost = {line.position.key}, model.GO_BACK
+    for tip in line, *reversed(story.undone[-_RETURNED_TO:]):
+        fork = earliest if tip is line else max(earliest, tip.shared_with(line) + 1)
+        for ply in tip.backwards():
+            if ply.number < fork:
+                break
+            wrong = (ply.position.occupied ^ switches.closed) & ~blind
+            if wrong.bit_count() <= most and ply.position.key not in met and ply.start is line.start:
+                met.add(ply.position.key)
+                unseen = (
+                    line.position.differing(ply.position) & line.position.occupied & ply.position.occupied
+                )
+                unseen &= ~spell.opened
+                depth = min(2.0, 0.1 * abs(line.number - ply.number))
+                yield _ended_at(story, ply, cost + depth + model.VICTIM_UNSEEN * unseen.bit_count(), context)
+
+
+def _ended_at(story: Story, ply: Ply, cost: float, context: Context) -> Story:
+    spell = story.spell
+    assert spell
+    if ply is story.line:
+        new = story.after(Event.GO_BACK, cost)
+        new.mixed |= 0 if spell.awaited else spell.opened
+    else:
+        new = _back_at(story, ply, Event.GO_BACK, cost, spell.last_edge, stood=inf)
+        new.unfelt = story.unfelt & ply.position.occupied
+    new.spell, new.owed = None, chess.BB_ALL & ~story.switches.closed
+    new.touches = ()
+    if not spell.awaited and (ply.position.occupied ^ story.switches.closed) & ~story.unfelt & ~story.spare:
+        # A move may have been made on top, and a capture leaves only its blink.
+        blinked = spell.opened & ply.position.theirs & story.switches.closed
+        new.touches = tuple(Touch(at, spell.last_edge, 0) for at in chess.scan_reversed(blinked))
+    return new
+
+
+def _back_at(story: Story, ply: Ply, event: Event, cost: float, at: Millis, *, stood: Millis) -> Story:
+    line = story.line
+    # What was paid for the undone moves stays paid.
+    new = story.after(event, cost + line.cost - ply.cost, ply)
+    changed = line.position.differing(ply.position)
+    new.unfelt, new.went_back, new.mixed = story.unfelt & ~changed, at, 0
+    new.objected = story.objected if story.objected <= ply.number else 0
+    new.rivals = tuple(rival for rival in story.rivals if rival.changes[-1].number <= ply.shared_with(line))
+    left = line.back_to(story.objected - 1) if story.objected else line
+    if stood >= model.STOOD_MS and left.number > left.shared_with(ply):
+        new.undone = (*story.undone[-MOST_UNDONE:], left)
+    return new

@@ -1,0 +1,139 @@
+"""Pieces that are handled with no regard for the rules, and the ends of that which are no going back.
+
+No search could list all the ways to spill, tidy or play about. So a rearranging story expects nothing of
+any square, pays about the same for every edge, and wins once play explains the edges worse than that.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import chess
+
+from boardctl.basics import Millis
+from boardctl.reading import model
+from boardctl.reading.events import Event
+from boardctl.reading.ply import Ply
+from boardctl.reading.story import Context, Spell, Story
+from boardctl.reading.switches import DEBOUNCE_MS, KNOCK_MS, Edge
+from boardctl.rules.squares import OPENING, Orientation
+
+_RESULTS = {chess.BB_E4 | chess.BB_D5: "1-0", chess.BB_D4 | chess.BB_E5: "0-1"}
+_OPENINGS = OPENING, Orientation(sideways=True).wired(OPENING)
+_FALSE_START_PLIES = 4
+_RECENT_PLIES = 10
+
+
+def begun(story: Story, at: Millis) -> Story:
+    """The story in which rearranging begins with the next edge."""
+    line, board = story.line, story.line.position.board
+    if not line.number and _is_usual(line):
+        cost = model.REARRANGE_BEFORE_PLAY
+    elif story.objected or (board.is_check() and not any(board.generate_legal_moves())):
+        cost = model.REARRANGE_AFTER_END
+    elif line.number and at - line.landed > max(model.STOPPED_MS, 2.5 * line.pace):
+        cost = model.REARRANGE_AFTER_PAUSE
+    else:
+        cost = model.REARRANGE_IN_FAST_PLAY if line.pace < model.FAST_PACE_MS else model.REARRANGE
+        if at - max(line.landed, story.went_back) < model.SETTLING_MS < line.pace:
+            cost += model.REARRANGE_AT_ONCE
+    new = story.after(Event.REARRANGE, cost + (story.rank - story.paid if story.wrong else 0))
+    emptied = filled = 0
+    for ply in line.since(line.number - _RECENT_PLIES):
+        if ply.step:
+            emptied, filled = emptied | ply.step.vacates | ply.step.victim, filled | ply.step.fills
+    new.spell, new.touches, new.owed = Spell(at, (emptied, filled), opened=story.missing), (), 0
+    return new
+
+
+def feel(story: Story, edge: Edge) -> None:
+    spell = story.spell
+    assert spell
+    if edge.faint:
+        story.cost += model.BLIP
+        return
+    switches = story.switches
+    square = switches.squares[edge.square]
+    bit = 1 << square
+    story.event = Event.REARRANGE
+    story.unfelt, story.spare, story.stuck = story.unfelt & ~bit, story.spare & ~bit, story.stuck & ~bit
+    story.cost += _edge_cost(story, spell, edge, bit)
+    if story.rivals:
+        story.rivals = tuple(
+            rival._replace(squares=0) if rival.squares & bit else rival for rival in story.rivals
+        )
+    story.spell = Spell(
+        edge.at,
+        spell.recent,
+        spell.awaited,
+        spell.stale & ~bit,
+        spell.restored | spell.opened & bit,
+        spell.opened | bit,
+        spell.signal,
+    )
+
+
+def _edge_cost(story: Story, spell: Spell, edge: Edge, bit: chess.Bitboard) -> float:
+    line, pause = story.line, edge.at - spell.last_edge
+    if spell.opened and pause < DEBOUNCE_MS:
+        return model.GLITCH
+    again = spell.opened & bit and story.switches.changed_at(spell.opened ^ bit) < spell.last_edge
+    kings = line.position.board.kings
+    signalling = not (spell.opened | bit) & line.position.occupied & ~kings and (spell.opened | bit) & kings
+    if signalling and again and not edge.closed and pause < 2 * model.SAME_TOUCH_MS:
+        return -model.KING_ON_THE_WAY * (not bit & chess.BB_CENTER)  # it is being dragged
+    if again and pause < model.SAME_TOUCH_MS:
+        return model.GLITCH if bit & spell.restored else model.BLIP
+    if signalling and bit & (chess.BB_CENTER if edge.closed else kings):
+        cost = model.SIGNALLING
+    elif signalling and edge.closed and not bit & kings:
+        cost = model.SIGNALLING + model.KING_ON_THE_WAY
+    elif spell.opened and pause < KNOCK_MS and not edge.closed:
+        cost = model.KNOCKED
+    elif again or bit & spell.restored:
+        cost = model.UNDONE if again and edge.closed else model.AWAY
+    elif edge.closed and bit & line.position.occupied:
+        cost = model.RESTORING
+    elif bit & spell.recent[not edge.closed]:
+        cost = model.BACKWARD
+    elif edge.closed and bit & OPENING:
+        cost = model.HOMEWARD
+    elif not edge.closed and not bit & OPENING:
+        cost = model.CLEARING
+    elif line.number > _FALSE_START_PLIES or not _is_usual(line):
+        cost = model.AWAY
+    else:
+        cost = model.AWAY + model.FALSE_START * edge.closed if line.number else model.AWAY_BEFORE_PLAY
+    return cost + model.pausing(pause)
+
+
+def _is_usual(line: Ply) -> bool:
+    """Whether the game began from the opening position, perhaps with odds."""
+    return not line.start.occupied & ~OPENING and line.start.occupied.bit_count() > 24
+
+
+def set_up(story: Story, context: Context) -> Iterator[Story]:
+    if story.line.number and story.switches.closed in _OPENINGS and story.event is not Event.SET_UP:
+        yield story.after(Event.SET_UP, model.SET_UP)
+
+
+def signalled(story: Story, context: Context) -> Iterator[Story]:
+    """Both kings stand in the centre. A piece that was in their way has been taken off, or pushed aside."""
+    spell, switches, position = story.spell, story.switches, story.line.position
+    assert spell
+    kings, blind = position.board.kings, story.unfelt | story.spare | switches.ignored
+    if not kings & story.missing or kings & ~chess.BB_CENTER & ~story.missing & ~blind or spell.awaited:
+        return
+    others = position.occupied & ~kings
+    spots = chess.BB_CENTER & switches.closed & ~story.spare & ~(others & ~spell.opened)
+    evicted = spots & others | story.missing & others & chess.BB_CENTER
+    elsewhere = story.wrong & ~kings & ~chess.BB_CENTER
+    if spots.bit_count() != 2 or elsewhere.bit_count() > evicted.bit_count() or story.event is Event.SIGNAL:
+        return
+    if evicted and context.still < model.KING_FOLLOWS_MS:
+        return
+    first = min(switches.dropped[square] for square in chess.scan_reversed(spots))
+    late = not kings & spots and switches.changed_at(kings) - first > model.KING_FOLLOWS_MS
+    new = story.after(Event.SIGNAL, model.SIGNAL + (model.LATE_KING if late else 0))
+    new.spell = spell._replace(signal=_RESULTS.get(spots, "1/2-1/2"))
+    yield new

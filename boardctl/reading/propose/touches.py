@@ -1,0 +1,136 @@
+"""What an edge does to a story in which no event begins: a piece is straightened, centred or just passing."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import chess
+
+from boardctl.basics import Millis
+from boardctl.reading import model
+from boardctl.reading.ply import Sight
+from boardctl.reading.story import Context, Story, Touch
+from boardctl.reading.switches import KNOCK_MS, Edge
+
+_MOST_TOUCHES = 10
+_HANDLED_MS = 100  # a switch that is open for less may only be loose
+
+
+def feel(story: Story, edge: Edge, context: Context) -> None:
+    """The story's switches have noted the edge. Its `wrong` squares are still those from before."""
+    square = story.switches.squares[edge.square]
+    bit = 1 << square
+    if edge.faint:
+        if bit & story.line.position.occupied:
+            _touch(story, square, edge.at, model.FAINT_BLINK)
+        return
+    if bit & story.unfelt:
+        story.unfelt ^= bit
+        _touch(story, square, edge.at, min(model.CENTRE, _blink(story, square, edge.at, context)))
+        if story.line.hidden and story.line.step and story.line.step.target == square:
+            story.line = replace(story.line, sight=Sight.TOLD)
+    elif bit & story.spare:
+        story.spare, story.stuck = story.spare ^ bit, story.stuck & ~bit
+        story.cost += model.CENTRE
+        story.wrong |= bit & story.line.position.occupied
+    elif not bit & story.wrong:
+        story.wrong |= bit
+    else:
+        story.wrong ^= bit
+        if not context.expected.takebacks:
+            story.cost += _breaks_touch_move(story, square, edge)
+        if bit & story.owed:
+            story.owed ^= bit
+            if edge.closed and edge.at - story.switches.lifted[square] < _HANDLED_MS:
+                story.cost += model.LOOSE
+            if (step := story.line.step) and bit & step.squares and story.went_back < story.line.landed:
+                story.line = story.line.landing_at(edge.at)  # a move lands with its last part
+        elif edge.closed:
+            _touch(story, square, edge.at, _blink(story, square, edge.at, context))
+            if not story.switches.fallen & bit:
+                story.cost += model.holding(edge.at - story.switches.lifted[square]) * 0.7
+            _note_knock(story, square)
+        else:
+            story.cost += model.dwelling(edge.at - story.switches.dropped[square])
+            _touch(story, square, edge.at, _blip(story, square))
+
+
+def _breaks_touch_move(story: Story, square: int, edge: Edge) -> float:
+    """In a strict game a piece that was let go of may not go home again, nor go on much later (FIDE 4.7)."""
+    switches, ours = story.switches, story.line.position.ours
+    if edge.closed:
+        return 2 * model.SLIP * (ours >> square & 1 and switches.lifted[square] < story.let_go)
+    stood = edge.at - switches.dropped[square]
+    if stood > model.PASSING_MS and any(
+        story.line.position.reach(at) >> square & 1 for at in chess.scan_reversed(story.missing & ours)
+    ):
+        story.let_go = edge.at
+        return 2 * model.SLIP * (stood > model.STOOD_MS)
+    return 0
+
+
+def _blink(story: Story, square: int, at: Millis, context: Context) -> float:
+    """A piece's switch was open, and has closed."""
+    line, lifted = story.line, story.switches.lifted[square]
+    holding = story.missing & line.position.ours & ~story.owed
+    if context.asked and context.asked.ply <= line.number and at - lifted >= _HANDLED_MS and not holding:
+        asked, *later = (ply.step for ply in line.since(context.asked.ply - 1) if ply.step)
+        if (
+            asked.move in context.asked.candidates
+            and asked.target == square
+            and not any(step.squares >> square & 1 for step in later)
+        ):
+            return model.ASKED_TOUCH
+    fell_together = at - lifted > model.SAME_TOUCH_MS and story.mixed >> square & 1
+    if story.switches.fallen >> square & 1 or fell_together:
+        return model.FALLEN
+    if (
+        line.step
+        and line.step.target == square
+        and (not holding or line.move.promotion or at - line.landed < _HANDLED_MS)
+    ):
+        began = at if lifted < line.left else lifted
+        if began - line.landed < model.SETTLING_MS * (2 if line.hidden else 1):
+            return model.SETTLE
+    # A hand that lifts one piece may brush the next.
+    beside = holding & chess.BB_KING_ATTACKS[square] and at - lifted < model.SAME_TOUCH_MS
+    busy = (
+        (holding and not beside)
+        or context.asked
+        or 0 < lifted - line.landed < model.SAME_TOUCH_MS < at - lifted
+    )
+    cost = model.LOOSE if at - lifted < _HANDLED_MS else model.STRAIGHTEN
+    return cost - model.fidgeting(story.fidgets, line.landings) + (model.WHILE_HOLDING if busy else 0)
+
+
+def _blip(story: Story, square: int) -> float:
+    """An empty square's switch was closed, and has opened."""
+    position = story.line.position
+    for origin in chess.scan_reversed((story.missing | story.unfelt) & position.ours):
+        if position.reach(origin) >> square & 1:
+            dragged = story.touches and story.touches[-1].paid <= model.PASSING
+            return model.ALSO_ON_PATH if dragged else model.PASSING
+    if story.missing & position.ours and story.missing & position.theirs:
+        return model.UNDER_KNIGHT + model.PASSING  # it may be the reply that is on its way
+    return model.STRAY_BLIP
+
+
+def _touch(story: Story, square: int, at: Millis, cost: float) -> None:
+    others, paid = [], 0.0
+    for touch in story.touches[-_MOST_TOUCHES:]:
+        if touch.square != square:
+            others.append(touch)
+        elif story.switches.changed_at(1 << square) - touch.at < model.SAME_TOUCH_MS:
+            paid, cost = touch.paid, 0
+    story.cost += cost
+    story.touches = (*others, Touch(square, at, paid + cost))
+
+
+def _note_knock(story: Story, square: int) -> None:
+    """Pieces that fell together may be stood up on each other's squares."""
+    switches = story.switches
+    lifted, dropped = switches.lifted[square], switches.dropped[square]
+    if dropped - lifted >= _HANDLED_MS:
+        for other in chess.scan_reversed(story.missing & ~story.owed):
+            if abs(switches.lifted[other] - lifted) < KNOCK_MS or dropped - lifted > 3000:
+                story.mixed |= 1 << square | 1 << other

@@ -1,0 +1,178 @@
+"""Stories that differ only in the past, kept outside the beam.
+
+Three unfelt pieces with six squares each would make 216 stories. Instead one story carries 15 sleeping
+rivals, each a change to one ply. A rival is woken, and read on from there, when play bears on its squares.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from operator import attrgetter
+
+import chess
+
+from boardctl.reading import model
+from boardctl.reading.ply import Ply, Sight
+from boardctl.reading.report import Guess
+from boardctl.reading.story import Rival, Story
+
+MOST_LAG = 9.0
+_MOST_RIVALS = 48
+_lag = attrgetter("lag")
+
+
+def changes(line: Ply, host: Ply) -> tuple[Ply, ...]:
+    """The plies of `line` whose moves are not those of `host`, which is as long."""
+    found, ply = [], host
+    while line.key != ply.key and line.parent and ply.parent:
+        if line.move != ply.move:
+            found.append(line)
+        line, ply = line.parent, ply.parent
+    return () if _only_reorder(found, host) else tuple(found[::-1])
+
+
+def _only_reorder(plies: list[Ply], host: Ply) -> bool:
+    """Moves that nobody saw, and that lead to the same position, leave no doubt worth keeping."""
+    unseen = plies and all(ply.sight is Sight.INFERRED for ply in plies)
+    return bool(unseen) and plies[0].position.key == host.back_to(plies[0].number).position.key
+
+
+def fold(host: Story, others: Iterable[Story]) -> None:
+    """Put the others to sleep in `host`, which costs no more than any of them."""
+    found = list(host.rivals)
+    for other in others:
+        if other.rank - host.rank <= MOST_LAG and other.line.start is host.line.start:
+            found += _as_rivals(host, other)
+    kept: dict[frozenset[tuple[int, int, int]], Rival] = {}
+    for rival in sorted(found, key=_lag):
+        key = rival.key
+        if key and rival.lag <= MOST_LAG and key not in kept:
+            # Two changes that have nothing to do with each other need no rival of their own.
+            parts = ((part, key - part) for part in kept if part < key)
+            if len(key) < 2 or not any(
+                rest in kept and not kept[part].squares & kept[rest].squares for part, rest in parts
+            ):
+                kept[key] = rival
+    host.rivals = tuple(kept.values())[:_MOST_RIVALS]
+
+
+def _as_rivals(host: Story, other: Story) -> Iterator[Rival]:
+    """That story, and those that sleep in it."""
+    lag, position = other.rank - host.rank, host.line.position
+    own, unfelt = changes(other.line, host.line), host.unfelt ^ other.unfelt
+    squares = position.differing(other.line.position) | unfelt
+    if any(ply.move.promotion not in (None, chess.QUEEN) for ply in own):
+        return  # it is thought of again if a move calls for it
+    yield Rival(lag, own, _key(own), squares, unfelt, other.cost - host.cost, other.line, host.line.key)
+    numbers, known = {ply.number for ply in own}, {rival.key for rival in host.rivals}
+    for rival in other.rivals:
+        if not rival.squares & squares and numbers.isdisjoint(ply.number for ply in rival.changes):
+            if rival.key not in known:
+                yield rival._replace(lag=rival.lag + lag)
+        elif lag + rival.lag <= MOST_LAG:
+            plies = {ply.number: ply for ply in (*own, *rival.changes)}
+            both = tuple(plies[n] for n in sorted(plies) if plies[n].move != host.line.back_to(n).move)
+            differ = squares & ~rival.squares | rival.squares & position.differing(rival.line.position)
+            cost = other.cost - host.cost + rival.cost
+            yield Rival(
+                lag + rival.lag,
+                both,
+                _key(both),
+                differ | unfelt ^ rival.unfelt,
+                unfelt ^ rival.unfelt,
+                cost,
+                rival.line,
+                0,
+            )
+
+
+def _key(plies: tuple[Ply, ...]) -> frozenset[tuple[int, int, int]]:
+    return frozenset([(ply.number, ply.move.from_square, ply.move.to_square) for ply in plies])
+
+
+def refresh(host: Story) -> list[Story]:
+    """Weigh the rivals again after the moves since they fell asleep. Those that now lead are woken."""
+    fresh = []
+    for rival in host.rivals:
+        if not rival.squares or rival.host_key == host.line.key:
+            fresh.append(rival)
+        elif (line := _line(host, rival)) and (lag := rival.cost + line.cost - host.line.cost) <= MOST_LAG:
+            fresh.append(rival._replace(lag=lag, line=line, host_key=host.line.key))
+    host.rivals = tuple(sorted(fresh, key=_lag))
+    return wake(host, lambda rival: rival.lag < 0)
+
+
+def on(squares: chess.Bitboard) -> Callable[[Rival], object]:
+    return lambda rival: rival.squares & squares
+
+
+def wake(host: Story, wanted: Callable[[Rival], object], *, copies: bool = False) -> list[Story]:
+    """The wanted rivals as stories, but for those that later moves have made illegal.
+
+    They leave the host, unless they are only `copies` that look for moves which the host does not have.
+    """
+    woken: list[Rival] = []
+    others: list[Rival] = []
+    for rival in host.rivals:
+        (woken if wanted(rival) else others).append(rival)
+    if woken and not copies:
+        host.rivals = tuple(others)
+    stories = []
+    for rival in woken:
+        if line := _line(host, rival):
+            story = host.after(host.event, rival.cost, line)
+            story.unfelt, story.focus = host.unfelt ^ rival.unfelt, rival.squares if copies else chess.BB_ALL
+            numbers = {ply.number for ply in rival.changes}
+            story.rivals = tuple(
+                other
+                for other in host.rivals
+                if not other.squares & rival.squares
+                and numbers.isdisjoint([ply.number for ply in other.changes])
+            )
+            stories.append(story)
+    return stories
+
+
+def stored(line: Ply, guesses: Iterable[Guess], closed: chess.Bitboard) -> tuple[Rival, ...]:
+    """The rivals of a stored game, which keeps only the order of their chances."""
+    found = []
+    for guess in guesses:
+        ply = line.back_to(guess.ply)
+        if not ply.parent or ply.number != guess.ply:
+            continue
+        later = 0
+        for one in line.since(ply.number):
+            later |= one.step.squares if one.step else 0
+        for lag, move in enumerate(guess.alternatives, 1):
+            step = ply.parent.position.step(move.from_square, move.to_square, move.promotion)
+            other = ply.parent.then(step, ply.left, ply.landed, Sight.TOLD)
+            squares = ply.position.differing(other.position)
+            unfelt = (ply.position.occupied ^ other.position.occupied) & ~closed
+            found.append(
+                Rival(lag, (other,), _key((other,)), 0 if squares & later else squares, unfelt, lag, other, 0)
+            )
+    return tuple(found)
+
+
+def _line(host: Story, rival: Rival) -> Ply | None:
+    own = {ply.number: ply for ply in rival.changes}
+    line = host.line.back_to(rival.changes[0].number - 1)
+    if host.line.back_to(rival.line.number).key == rival.host_key:
+        line = rival.line
+    for ply in host.line.since(line.number):
+        ply, position = own.get(ply.number, ply), line.position
+        old = ply.step
+        assert old and ply.parent
+        if not position.occupied >> old.origin & 1:
+            return None
+        step = position.step(old.origin, old.move.to_square, old.move.promotion)
+        if step.illegal > old.illegal or step.squares != old.squares:
+            return None
+        # Only a move that was free to choose is likelier in one position than in another.
+        choice = ply.choice
+        if old.illegal > step.illegal:
+            choice = position.cost(step)
+        elif old.cost is not None:
+            choice += model.HINDSIGHT * (position.cost(step) - old.cost)
+        line = line.like(ply, step, choice, host.switches.worked)
+    return line

@@ -1,0 +1,237 @@
+"""One hypothesis: a story of what the hands have done, where it leaves the pieces, and what it has cost."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from math import inf
+from typing import NamedTuple
+
+import chess
+
+from boardctl.basics import Millis
+from boardctl.reading import model
+from boardctl.reading.events import Event
+from boardctl.reading.ply import Ply
+from boardctl.reading.report import Expectation, Question
+from boardctl.reading.switches import Switches
+
+
+class Touch(NamedTuple):
+    """A switch changed, and changed back. A move may yet claim that, and get back what was paid for it."""
+
+    square: int
+    at: Millis  # when it ended
+    paid: float
+
+
+class Spell(NamedTuple):
+    """A stretch of rearranging, in which no square is expected to agree."""
+
+    last_edge: Millis
+    recent: tuple[chess.Bitboard, chess.Bitboard] = 0, 0  # what the last moves emptied, and filled
+    awaited: bool = False  # the board is leading the pieces to this line's position
+    stale: chess.Bitboard = 0  # holds a wrong piece until it opens
+    restored: chess.Bitboard = 0
+    opened: chess.Bitboard = 0
+    signal: str | None = None
+
+
+class Rival(NamedTuple):
+    """A story that differs from its host only in the past. It sleeps until play bears on the difference."""
+
+    lag: float  # how much more it cost when it fell asleep
+    changes: tuple[Ply, ...]  # its own plies, where they are not its host's
+    key: frozenset[tuple[int, int, int]]  # their numbers and squares
+    squares: chess.Bitboard  # where the two differ now
+    unfelt: chess.Bitboard  # where they differ in that
+    cost: float  # the part of the lag that is not in its line
+    line: Ply  # as it was then, with the key of its host's
+    host_key: int
+
+
+@dataclass(slots=True, eq=False)
+class Context:
+    """What the game and the players have said, which holds for every story."""
+
+    expected: Expectation
+    now: Millis
+    still: Millis = 0  # since the last edge
+    limit: float = inf  # a story that costs more is not worth making
+    guess_limit: float = inf  # the same, for events that the switches did not show
+    chess960: bool = False
+    arranged: bool = False  # the players have said that the pieces stand ready
+    asked: Question | None = None
+    promotions: dict[int, chess.PieceType] = field(default_factory=dict)  # chosen pieces, by ply
+
+    def called(self, line: Ply) -> chess.Move | None:
+        """The move that must come next, which is a null move until it is known. None if any may."""
+        expected = self.expected
+        if not expected.guided:
+            return None
+        if line.position.board.turn in expected.guided or (
+            expected.binding and line.number < len(expected.line)
+        ):
+            return expected.line[line.number] if line.number < len(expected.line) else chess.Move.null()
+        return None
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Story:
+    line: Ply
+    switches: Switches
+    event: Event = Event.START  # the latest
+    cost: float = 0  # of all that the line's own cost leaves out
+    unfelt: chess.Bitboard = 0  # a piece stands here, and the switch is open
+    spare: chess.Bitboard = 0  # the switch is closed, whether or not a piece of the game stands here
+    stuck: chess.Bitboard = 0  # those of them that no spare piece accounts for
+    owed: chess.Bitboard = 0  # a hand is on its way to put these right, as with a castling's rook
+    mixed: chess.Bitboard = 0  # may have come by a wrong piece
+    touches: tuple[Touch, ...] = ()
+    touched: chess.Bitboard = 0  # by the hand that made the last move, and after it
+    fidgets: int = 0  # how many touches have been no part of a move
+    objected: int = 0  # the first illegal ply that does not stand yet
+    stands_at: int = 0  # the ply from which it will
+    undone: tuple[Ply, ...] = ()  # lines that stood, and were gone back on
+    went_back: Millis = -inf
+    let_go: Millis = -inf  # when a piece last rested on a square on its way
+    spell: Spell | None = None
+    rivals: tuple[Rival, ...] = ()
+    # `weigh` sets the rest.
+    wrong: chess.Bitboard = 0  # the switches that it has yet to explain
+    plain: bool = True  # those are no more than a move in the making
+    rank: float = 0  # all that it has cost, and can expect to pay for them
+    focus: chess.Bitboard = chess.BB_ALL  # unfelt moves are guessed only on or across these squares
+    tried: Hashable = None  # what was wrong when guesses were last made from it
+
+    def after(self, event: Event, cost: float = 0, line: Ply | None = None) -> Story:
+        return Story(
+            line or self.line, self.switches, event, self.cost + cost, self.unfelt, self.spare, self.stuck,
+            self.owed, self.mixed, self.touches, self.touched, self.fidgets, self.objected, self.stands_at,
+            self.undone, self.went_back, self.let_go, self.spell, self.rivals,
+        )  # fmt: skip
+
+    @property
+    def paid(self) -> float:
+        return self.cost + self.line.cost
+
+    @property
+    def claimable(self) -> float:
+        """The most that a move could get back for its touches."""
+        return sum([touch.paid for touch in self.touches]) if self.touches else 0
+
+    @property
+    def missing(self) -> chess.Bitboard:
+        return self.wrong & ~self.switches.closed
+
+    @property
+    def extra(self) -> chess.Bitboard:
+        return self.wrong & self.switches.closed
+
+    @property
+    def future(self) -> Hashable:
+        """Later edges cannot tell apart two stories that have the same."""
+        line = self.line
+        state = (
+            line.position.key,
+            line.number,
+            self.switches,
+            self.unfelt,
+            self.spare,
+            self.owed,
+            self.objected,
+        )
+        return (
+            (state, line.key, self.spell.signal, self.spell.awaited, self.event is Event.SET_UP)
+            if self.spell
+            else state
+        )
+
+    def compare(self) -> chess.Bitboard:
+        """Find its `wrong` squares, with the switches as they are now."""
+        occupied, closed = self.line.position.occupied, self.switches.closed
+        self.unfelt &= occupied & ~closed
+        self.spare &= closed
+        self.wrong = (occupied ^ closed) & ~(self.unfelt | self.spare | self.switches.ignored)
+        self.owed &= self.wrong
+        return self.wrong
+
+    def weigh(self, now: Millis) -> None:
+        line, wrong = self.line, self.compare()
+        self.rank, self.plain = self.cost + line.cost, True
+        if spell := self.spell:
+            if self.event is not Event.SET_UP and self.event is not Event.SIGNAL:
+                self.rank += model.OWED * (wrong.bit_count() + 0.5) if spell.awaited else model.GO_BACK
+                self.rank += model.pausing(now - spell.last_edge)
+        elif wrong:
+            self.rank += self._unexplained(now)
+        elif (
+            now - line.landed > line.pace and line.parent and any(line.position.board.generate_legal_moves())
+        ):
+            self.rank += model.waiting(now - line.landed, line.pace)
+
+    def _unexplained(self, now: Millis) -> float:
+        line, switches, position = self.line, self.switches, self.line.position
+        wrong = self.wrong & ~self.owed
+        cost = model.OWED * self.owed.bit_count()
+        if self.owed and self.event is Event.RETAKE:
+            cost += model.holding(now - self.went_back)
+        missing, reach = wrong & ~switches.closed, 0
+        if fallen := missing & switches.fallen:
+            cost, missing = cost + model.FALLEN * fallen.bit_count(), missing ^ fallen
+            self.plain = False
+        if wrong & (wrong - 1) and missing & (position.board.castling_rights | position.board.kings):
+            for castling in position.castlings():
+                if not wrong & ~castling.squares:
+                    return (
+                        cost
+                        + model.LIFTED
+                        + 2 * model.PASSING
+                        + model.holding(now - switches.changed_at(wrong))
+                    )
+        if held := self.wrong & ~switches.closed & position.ours & ~fallen:
+            origin = max(chess.scan_reversed(held), key=switches.lifted.__getitem__)
+            reach, left = position.reach(origin), max(switches.lifted[origin], self.went_back)
+            left = line.landed if left == -inf else left
+            for touch in self.touches:
+                if touch.square == origin and left - touch.at < model.SAME_TOUCH_MS:
+                    cost += model.WOKEN_ORIGIN - touch.paid  # it was felt again as it set off
+            if missing >> origin & 1:
+                missing ^= 1 << origin
+                cost += (model.LIFTED if reach else model.CENTRE) + model.still_holding(
+                    now - left, line.carry
+                )
+                cost += (
+                    model.thinking(left - line.landed - line.flight, line.pace) if line.landed > -inf else 0
+                )
+        takeable = reach
+        for square in chess.scan_reversed(missing & position.theirs):
+            lifted = switches.lifted[square]
+            if takeable >> square & 1 or (not (held or takeable) and position.is_attacked(square)):
+                cost += model.VICTIM + model.holding(now - lifted) + (0 if held else model.LIFTED)
+                self.plain &= not held or abs(lifted - left) < line.pace / 2
+                takeable, missing = 1 << square, missing ^ 1 << square
+            elif held and left < lifted > now - model.SAME_TOUCH_MS:
+                # The reply has begun a little early.
+                cost, self.plain, missing = (
+                    cost + model.LIFTED + model.early(now - lifted),
+                    False,
+                    missing ^ 1 << square,
+                )
+                reach |= position.board.attacks_mask(square) | chess.BB_FILES[square & 7]
+            if (
+                line.step
+                and line.step.target == square
+                and lifted - line.landed < model.SAME_TOUCH_MS
+                and not missing >> square & 1
+            ):
+                cost += model.ASIDE  # it was only passing
+        if missing:
+            cost, self.plain = cost + model.ASIDE * missing.bit_count(), False
+        for square in chess.scan_reversed(wrong & switches.closed):
+            cost += model.dwelling(now - switches.dropped[square])
+            if reach >> square & 1:
+                cost += model.PASSING
+            else:
+                cost, self.plain = cost + model.ASTRAY, False
+        return cost
