@@ -1,6 +1,7 @@
 """The chance of each event, and of the edges that it leaves. Every number that the search uses is here.
 
 A cost is minus the natural logarithm of a chance, so costs add up, and 2.3 more is ten times less likely.
+The numbers from `counted` were counted in simulated games. All the others are estimates.
 """
 
 from __future__ import annotations
@@ -11,22 +12,23 @@ from math import exp, log, log1p
 from typing import Final
 
 from boardctl.basics import Millis
+from boardctl.reading import counted
 
 # Where a moving piece is felt on its way.
-DRAGGED: Final = 0.6  # on one square of its path
-ALSO_ON_PATH: Final = 0.1  # on a further one
-SKIPPED: Final = 1.4  # not on this square of its path, though on another
-UNDER_KNIGHT: Final = 2.2
-BESIDE: Final = 6.3  # on a square next to either end
+DRAGGED: Final = counted.DRAGGED  # on one square of its path
+ALSO_ON_PATH: Final = counted.ALSO_ON_PATH  # on a further one
+SKIPPED: Final = counted.SKIPPED  # not on this square of its path, though on another
+UNDER_KNIGHT: Final = counted.UNDER_KNIGHT
+BESIDE: Final = counted.BESIDE  # on a square next to either end
 WANDERING: Final = 5.0  # on another square that it could have gone to
-BRUSHED_TARGET: Final = 1.4  # on the square where it then stands unfelt
-WOKEN_ORIGIN: Final = 0.8  # on the square where it had stood unfelt
-SETTLED_ON_TARGET: Final = 3.0  # on the square where it is then felt for good
+BRUSHED_TARGET: Final = counted.BRUSHED_TARGET  # on the square where it then stands unfelt
+WOKEN_ORIGIN: Final = counted.WOKEN_ORIGIN  # on the square where it had stood unfelt
+SETTLED_ON_TARGET: Final = counted.SETTLED_ON_TARGET  # on the square where it is then felt for good
 ARRIVED_FIRST: Final = 5.0  # on its new square, before its old one opened
 
 # Touches that are no part of a move. Each is for one given square.
-STRAIGHTEN: Final = 7.1
-WHILE_HOLDING: Final = 2.6  # added if the player to move has a piece in the hand
+STRAIGHTEN: Final = counted.STRAIGHTEN
+WHILE_HOLDING: Final = counted.WHILE_HOLDING  # added if the player to move has a piece in the hand
 FALLEN: Final = 3.0  # a piece that was knocked over with others is stood up
 FROM_FALLEN: Final = 5.0  # or it was taking part in a move after all
 SETTLE: Final = 1.0  # the piece that has just landed is straightened, or exchanged for a queen
@@ -34,8 +36,8 @@ LOOSE: Final = 6.5  # a switch opened for less time than a hand takes
 FAINT_BLINK: Final = 5.0  # a switch opened too briefly to pass the debouncer
 STRAY_BLIP: Final = 7.5  # an empty square closed for a while
 CENTRE: Final = 4.2  # an unfelt piece was pushed onto its switch
-STAYS_UNFELT: Final = 0.1  # it was not, and its side made another move
-BRUSH: Final = 5.7  # a standing piece was shifted, which is a landing too
+STAYS_UNFELT: Final = counted.STAYS_UNFELT  # it was not, and its side made another move
+BRUSH: Final = counted.BRUSH  # a standing piece was shifted, which is a landing too
 ASKED_TOUCH: Final = 0.2  # the piece that the board asked about was touched
 SLIP: Final = 12.0  # a button was pressed by mistake
 
@@ -125,8 +127,8 @@ ASTRAY: Final = 7.5
 OWED: Final = 2.0
 
 # Boards differ, so each of these is a share of all boards and that kind's rate. Play shows the kind.
-UNFELT_LANDINGS: Final = ((0.6, 0.0001), (0.12, 0.0059), (0.18, 0.062), (0.1, 0.12))
-UNSEEN_CAPTURES: Final = ((0.4, 0.005), (0.3, 0.12), (0.3, 0.48))
+UNFELT_LANDINGS: Final = ((0.6, 0.0001), *zip((0.12, 0.18, 0.1), counted.UNFELT_RATES, strict=True))
+UNSEEN_CAPTURES: Final = ((0.4, 0.005), *zip((0.3, 0.3), counted.UNSEEN_RATES, strict=True))
 DEAD_SWITCH: Final = 0.0015
 
 # The share of the evidence that later moves give by being likelier in one position than in another. A

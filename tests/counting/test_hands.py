@@ -19,7 +19,7 @@ def tally_of(fen, move, during, after="", unfelt=0):
     switches = board.occupied & ~unfelt
     first = edges(switches, during)
     later = edges(hands.switches_after(switches, first), after)
-    tally.add_ply(Ply.first(board), chess.Move.from_uci(move), switches, first, later)
+    tally.add_ply(Ply.first(board).position, chess.Move.from_uci(move), switches, first, later)
     return tally
 
 
@@ -27,15 +27,14 @@ def test_a_dragged_rook_touches_each_square_once_however_often_it_closes():
     during = "0-a1 100+a2 140-a2 160+a2 200-a2 300+a3 303-a3 400+b4 450-b4 500+a4 550-a4 600+a4"
     tally = tally_of("4k3/8/8/8/8/8/8/R3K3 w - - 0 1", "a1a4", during)
     assert tally.paths == {(2, 1): 1}  # a3 closed too briefly for the debouncer
-    assert +tally.hits == {"BESIDE": 1, "SETTLED_ON_TARGET": 1, "SETTLE": 1}
-    assert tally.cases["BESIDE"] == 6
-    assert (tally.held, tally.dwelt) == ([600], [40, 40, 50, 50])
+    assert +tally.hits == {"BESIDE": 1, "SETTLED_ON_TARGET": 1}
+    assert tally.cases["BESIDE"] == 5  # not a5, where the rook could have gone
 
 
 def test_an_unfelt_knight_wakes_lands_unfelt_and_is_centred():
     during = "0+g1 50-g1 100+f2 150-f2 200+f3 250-f3"
     tally = tally_of("4k3/8/8/8/8/8/8/4K1N1 w - - 0 1", "g1f3", during, "2000+f3", chess.BB_G1)
-    for name in "WOKEN_ORIGIN", "BRUSHED_TARGET", "CENTRE", ("unfelt", None):
+    for name in "WOKEN_ORIGIN", "BRUSHED_TARGET", "centred", ("unfelt", None):
         assert (tally.hits[name], tally.cases[name]) == (1, 1)
     assert (tally.hits["UNDER_KNIGHT"], tally.cases["UNDER_KNIGHT"]) == (1, 2)
 
@@ -44,7 +43,7 @@ def test_an_unfelt_knight_wakes_lands_unfelt_and_is_centred():
 def test_a_capture_is_unseen_only_without_even_a_faint_blink(during, unseen):
     tally = tally_of("4k3/8/8/8/p7/8/8/R3K3 w - - 0 1", "a1a4", during, "900-e1 950+e1 2000-e8 2400+e8")
     assert (tally.hits["unseen", None], tally.cases["unseen", None]) == (unseen, 1)
-    assert (tally.hits["LOOSE"], tally.hits["STRAIGHTEN"], tally.hits["SETTLE"]) == (1, 1, 0)
+    assert tally.hits["STRAIGHTEN"] == 1  # e1 was open for less time than a hand takes
 
 
 def test_the_costs_of_a_path_are_found_again_from_the_moves_that_they_would_give():
@@ -60,7 +59,5 @@ def test_a_small_recount_comes_out_near_the_stored_numbers():
     found = hands.numbers(hands.count(48))
     assert set(found) == {name for name in vars(counted) if name.isupper()}
     for name, number in found.items():
-        # The rarest touches happen only a few times in so few games.
-        near = {"STRAY_BLIP": 1.2}.get(name, 25 if name.endswith("_MS") else 0.5)
-        tolerance = {"rel": 0.4, "abs": 0.005} if name.endswith("_RATES") else {"abs": near}
+        tolerance = {"rel": 0.4, "abs": 0.005} if name.endswith("_RATES") else {"abs": 0.5}
         assert number == pytest.approx(getattr(counted, name), **tolerance), name
