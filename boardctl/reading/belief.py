@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import partial
 from math import exp, prod
+from operator import is_
 
 import chess
 
@@ -38,7 +40,7 @@ def next_moves(stories: Sequence[Story], line: Ply) -> Readings:
     for story in stories:
         if story.line.number == line.number + 1 and not (story.wrong or story.objected or story.spell):
             others = other_readings((), story).get(story.line.number, {})
-            weight = chance(stories, story.__eq__)
+            weight = chance(stories, partial(is_, story))
             for move, share in (*others.items(), (story.line.move, 1 - sum(others.values()))):
                 found[move] += weight * share * bool(move and line.position.board.is_legal(move))
     return found

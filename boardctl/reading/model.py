@@ -55,6 +55,7 @@ IGNORED_AGAIN: Final = 3.0  # while the board still objects to the first
 AFTER_THE_END: Final = 4.0
 NEAR_MISS: Final = 10.5  # one square off, or over a piece
 WILD: Final = 12.5
+TEMPTING: Final = 2.5  # taken off if it captures
 FLYING_KING: Final = 15.5
 OUT_OF_TURN: Final = 11.0
 SAME_PIECE_AGAIN: Final = 5.0  # added: a piece that goes on has far more often made one move

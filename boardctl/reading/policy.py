@@ -9,6 +9,7 @@ import chess
 
 from boardctl.basics import Millis
 from boardctl.reading import belief, model
+from boardctl.reading.doubts import Doubts
 from boardctl.reading.events import Event
 from boardctl.reading.ply import Sight
 from boardctl.reading.report import Guess, Landing, Mistake, Question
@@ -47,7 +48,7 @@ class Policy:
         self._went_back: Millis = -inf
         self.shown = _visible(first)  # a copy, which outlasts its story
         self.due: Millis = inf
-        self.reread: chess.Bitboard = 0
+        self.doubts = Doubts()
         self.arranging, self.clearing = True, False
         self.mistake: Mistake | None = None
         self.question: Question | None = None
@@ -82,20 +83,16 @@ class Policy:
         shown = self.shown
         shown.compare()
         if shown.line.key != old.line.key:
+            self.doubts.changed(old, shown, objected=bool(self.mistake or self.clearing))
             self.mistake = None
-            # Pieces may have been put where moves that nobody saw were first thought to lead.
-            reread = old.line.sight is Sight.INFERRED and shown.line.shared_with(old.line) < old.line.number
-            self.reread = (
-                old.line.position.differing(shown.line.position)
-                if reread and old.switches is shown.switches
-                else 0
-            )
             if shown.line.number < old.line.number and shown.went_back > self._went_back:
                 self.taken_back_at, self._went_back = max(last_edge, shown.went_back), shown.went_back
         if story and (shown.line is not old.line or not shown.wrong or self._context.still):
             self._weigh_moves(stories, story)
         if shown.wrong and not self.arranging and not self.signal:
             self._judge_disagreement(stories)
+            if self.clearing or (self.mistake and self._context.still):
+                self.doubts.objected(shown, stories[0], now)
         else:
             self.mistake, self.clearing, self._disorder_since = None, False, inf
         self.question = None if self.arranging or self.signal else self._question(stories)

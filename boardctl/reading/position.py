@@ -113,8 +113,8 @@ class Position:
     def cost(self, step: Step) -> float:
         """Of a player choosing that legal move."""
         if step.cost is None:
-            last = self._last
-            step.cost = move_cost(self.board, step.move, last.move if last else None, bool(last and last.victim))
+            last, took = (self._last.move, bool(self._last.victim)) if self._last else (None, False)
+            step.cost = move_cost(self.board, step.move, last, took)
         return step.cost
 
     def after(self, step: Step) -> Position:

@@ -44,7 +44,7 @@ class Reporter:
         playing = not (arranging or moved_on or policy.signal or policy.clearing)
         lifted, capture_since = _in_hand(shown) if wrong and playing else (None, None)
         illegal = _illegal_line(stories, shown) if shown.wrong and not final else None
-        doubtful = 0 if final else _doubtful(shown, policy)
+        doubtful = 0 if final else policy.doubts.squares(shown)
         self._doubts_raised += bool(doubtful & ~self._doubtful and not shown.wrong)
         self._doubtful = 0 if shown.wrong else doubtful
         turned, mirrored, sideways = switches.orientation
@@ -118,8 +118,8 @@ def _illegal_line(stories: Sequence[Story], shown: Story) -> Story | None:
             and story.wrong == story.owed
             and story.switches is shown.switches
         ):
-            knocked = stories[0].spell and story.rank > stories[0].rank + model.SLIP / 2
-            return None if knocked else story
+            unlikely = story.rank > stories[0].rank + model.SLIP / 2 or story.spare != shown.spare
+            return None if unlikely and stories[0].spell else story
     return None
 
 
@@ -138,24 +138,6 @@ def _swapped(stories: Sequence[Story], shown: Story, mistake: Mistake) -> chess.
             if (board.kings | board.queens) >> mistake.attempt.from_square & 1:
                 return (start.board.kings | start.board.queens) & start.board.occupied_co[board.turn]
     return 0
-
-
-def _doubtful(shown: Story, policy: Policy) -> chess.Bitboard:
-    position = shown.line.position
-    squares = (
-        shown.mixed
-        | policy.reread
-        | (
-            shown.spell.opened
-            if shown.spell and not shown.spell.awaited and (policy.clearing or policy.mistake)
-            else 0
-        )
-    )
-    squares &= position.occupied
-    if not squares or position.occupied == chess.Board().occupied:  # people set that up unaided
-        return 0
-    kinds = {position.board.piece_at(square) for square in chess.scan_forward(squares)}
-    return squares & ~shown.missing if len(kinds) > 1 else 0
 
 
 def _dead(shown: Story) -> chess.Bitboard:

@@ -15,7 +15,7 @@ from boardctl.reading.story import Context, Story, Touch
 
 MOST_UNDONE = 50  # lines that a story keeps
 _RETURNED_TO = 12  # of those, the latest that the pieces may come back to
-_MOST_ASTRAY = 3  # squares that may still be wrong when rearranging ends
+_MOST_ASTRAY = 4  # squares that may still be wrong when rearranging ends
 
 
 def is_picked_up(story: Story) -> bool:
@@ -59,11 +59,11 @@ def retaken(story: Story, context: Context) -> Iterator[Story]:
         cost += model.WHILE_HOLDING + model.VICTIM  # the reply had begun
     if switches.fallen & step.fills:
         cost += model.FROM_FALLEN
-    if step.replaces & switches.closed & ~touched and line.sight is Sight.SEEN:
-        cost += model.VICTIM_UNSEEN
+    victim_unseen = step.replaces & switches.closed & ~touched and not line.hidden
+    cost += model.VICTIM_UNSEEN if victim_unseen else 0
     cost -= sum(touch.paid for touch in story.touches if touched >> touch.square & 1)
     new = _back_at(story, line.parent, Event.RETAKE, cost, began, stood=stood)
-    new.owed = story.owed | step.squares
+    new.owed, new.mixed = story.owed | step.squares, story.mixed | (step.squares if victim_unseen else 0)
     new.let_go = story.let_go if story.objected or line.hidden else began
     new.touches = tuple(touch for touch in story.touches if not touched >> touch.square & 1)
     yield new
@@ -99,7 +99,9 @@ def put_back(story: Story, context: Context) -> Iterator[Story]:
                 )
                 unseen &= ~spell.opened
                 depth = min(2.0, 0.1 * abs(line.number - ply.number))
-                yield _ended_at(story, ply, cost + depth + model.VICTIM_UNSEEN * unseen.bit_count(), context)
+                new = _ended_at(story, ply, cost + depth + model.VICTIM_UNSEEN * unseen.bit_count(), context)
+                new.mixed = unseen and unseen | spell.opened
+                yield new
 
 
 def _ended_at(story: Story, ply: Ply, cost: float, context: Context) -> Story:
@@ -129,6 +131,7 @@ def _back_at(story: Story, ply: Ply, event: Event, cost: float, at: Millis, *, s
     new.objected = story.objected if story.objected <= ply.number else 0
     new.rivals = tuple(rival for rival in story.rivals if rival.changes[-1].number <= ply.shared_with(line))
     left = line.back_to(story.objected - 1) if story.objected else line
-    if stood >= model.STOOD_MS and left.number > left.shared_with(ply):
+    exchanged = changed and not changed & ~story.mixed
+    if stood >= model.STOOD_MS and not exchanged and left.number > left.shared_with(ply):
         new.undone = (*story.undone[-MOST_UNDONE:], left)
     return new

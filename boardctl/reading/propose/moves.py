@@ -17,6 +17,7 @@ from boardctl.reading.events import Event
 from boardctl.reading.ply import Ply, Sight
 from boardctl.reading.position import Step
 from boardctl.reading.story import Context, Story, Touch
+from boardctl.reading.switches import KNOCK_MS
 
 REPLIES_TO_STAND = 2  # plies after an illegal move
 _DRAWN_PLIES = 150  # with no capture or pawn move (FIDE 9.6.2), which bounds the length of a line
@@ -136,6 +137,8 @@ def made(
             if step.castling and target & closed & step.replaces
             else 0
         )
+    if story.objected and _retreating(line, step) < inf:
+        cost += model.SLIP  # far more likely, the objection is being put right
     cost += model.SWAP_ONLY * (step.replaces == step.squares)
     if step.castling and not _may_be_castling(story, step, sight):
         return None
@@ -170,7 +173,7 @@ def made(
     # Play has gone on without the squares that were wrong before this move, so they are as they are.
     unfelt, spare = story.unfelt & ~step.squares, story.spare | stuck
     if others := story.wrong & ~step.squares:
-        for square in chess.scan_reversed(switches.unchanged_since(left, others)):
+        for square in chess.scan_reversed(switches.unchanged_since(left - KNOCK_MS, others)):
             if closed >> square & 1:
                 cost, spare = cost + parking(story, square), spare | 1 << square
                 stuck |= (switches.dropped[square] == -inf) << square
@@ -200,6 +203,8 @@ def made(
         step.squares & ~target if step.castling or step.victim & ~target else 0
     )
     new.mixed = story.mixed & step.squares and story.mixed | step.squares if _in_one_go(story, left) else 0
+    if step.replaces and story.mixed != chess.BB_ALL and not step.squares & ~story.mixed and switches.dropped[step.origin] > line.landed:
+        new.mixed = story.mixed  # exchanging two pieces in doubt begins like a capture
     if switches.fallen & origin and left >= since:
         new.mixed |= step.squares | story.missing & switches.fallen
     new.touched = story.owed if story.event is Event.RETAKE else 0

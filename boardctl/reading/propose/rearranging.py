@@ -55,6 +55,8 @@ def feel(story: Story, edge: Edge) -> None:
     switches = story.switches
     square = switches.squares[edge.square]
     bit = 1 << square
+    if story.event is Event.SIGNAL and edge.at - spell.last_edge >= model.SAME_TOUCH_MS:
+        story.cost -= model.GO_BACK  # a signal that stood has ended one spell, and this is the next
     story.event = Event.REARRANGE
     story.unfelt, story.spare, story.stuck = story.unfelt & ~bit, story.spare & ~bit, story.stuck & ~bit
     story.cost += _edge_cost(story, spell, edge, bit)

@@ -93,7 +93,7 @@ def _blink(story: Story, square: int, at: Millis, context: Context) -> float:
         if began - line.landed < model.SETTLING_MS * (2 if line.hidden else 1):
             return model.SETTLE
     # A hand that lifts one piece may brush the next.
-    beside = holding & chess.BB_KING_ATTACKS[square] and at - lifted < model.SAME_TOUCH_MS
+    beside = at - story.switches.changed_at(holding & chess.BB_KING_ATTACKS[square]) < model.SAME_TOUCH_MS
     busy = (
         (holding and not beside)
         or context.asked
@@ -131,6 +131,8 @@ def _note_knock(story: Story, square: int) -> None:
     switches = story.switches
     lifted, dropped = switches.lifted[square], switches.dropped[square]
     if dropped - lifted >= _HANDLED_MS:
+        if (step := story.line.step) and abs(story.line.left - lifted) < KNOCK_MS and lifted < story.line.landed:
+            story.mixed |= 1 << square | step.squares
         for other in chess.scan_reversed(story.missing & ~story.owed):
             if abs(switches.lifted[other] - lifted) < KNOCK_MS or dropped - lifted > 3000:
                 story.mixed |= 1 << square | 1 << other

@@ -1,0 +1,55 @@
+"""A closed switch does not say which piece is on it, so a square can be full with the wrong one."""
+
+from __future__ import annotations
+
+from math import inf
+
+import chess
+
+from boardctl.basics import Millis
+from boardctl.reading.ply import Sight
+from boardctl.reading.position import Position
+from boardctl.reading.story import Story
+from boardctl.rules.squares import OPENING
+
+
+class Doubts:
+    """The squares to have the players check. They are given up once play goes on."""
+
+    def __init__(self) -> None:
+        self._spilt = self._reread = 0
+        self._wood: Position | None = None  # where the pieces last stood while the board objected
+        self._since: Millis = inf
+
+    def objected(self, shown: Story, best: Story, now: Millis) -> None:
+        """The players are being led from what `best` says that they did, back to `shown`."""
+        if best.switches is not shown.switches:
+            return
+        if not best.spell:
+            self._spilt |= best.mixed if best.objected else shown.missing
+            if best.objected and not best.wrong:
+                self._wood, self._since = best.line.position, now
+        elif not best.objected and not best.spell.awaited:
+            self._spilt |= best.spell.opened | shown.missing
+
+    def changed(self, old: Story, shown: Story, *, objected: bool) -> None:
+        """Another line is shown. A move that ends an objection may be only a step of the way back."""
+        line, same_side = shown.line, old.switches is shown.switches
+        played_on = line.number > old.line.number + 1 or not objected
+        if played_on or not same_side:
+            self._spilt, self._wood = 0, None
+        elif self._spilt and line.step:
+            self._spilt |= line.step.squares
+        # Pieces may have been put where moves that nobody saw were first thought to lead.
+        reread = old.line.sight is Sight.INFERRED and line.shared_with(old.line) < old.line.number
+        self._reread = old.line.position.differing(line.position) if reread and same_side else 0
+
+    def squares(self, shown: Story) -> chess.Bitboard:
+        position, mixed, known = shown.line.position, shown.mixed | self._spilt, self._reread
+        if self._wood:
+            stale = self._wood.differing(position) & self._wood.occupied
+            known |= shown.switches.unchanged_since(self._since, stale)
+        if not mixed | known or position.occupied == OPENING:  # people set that up unaided
+            return 0
+        kinds = {position.board.piece_at(square) for square in chess.scan_forward(mixed & position.occupied)}
+        return (known | (mixed if len(kinds) > 1 else 0)) & position.occupied & ~shown.missing
