@@ -208,6 +208,20 @@ def test_an_online_game_hints_and_puzzles_open_whole(folder, store, tmp_path):
         assert rig.view.household.hinted == {(chess.WHITE, 2)}
 
 
+def test_a_game_with_an_unfelt_and_a_parked_piece_is_resumed(folder, store):
+    unpack(folder, 2)
+    run_sample(folder, "2-off-switch")
+    record = game("d4 d5 c4 dxc4 e3 Nf6 Bxc4", "u1", off_switch=chess.BB_F6 | chess.BB_H5)
+    assert store.by_key("u1").record == record
+    board = MockBoard(Config())
+    board.set_switches(record.board().occupied ^ record.off_switch)
+    with Rig(folder, board=board) as rig:
+        rig.wait(5000)
+        reading = rig.view.reading
+        assert (rig.view.record.key, reading.unfelt, reading.spare) == ("u1", chess.BB_F6, chess.BB_H5)
+        assert reading.in_step
+
+
 @pytest.mark.parametrize("version", [1, 2])
 def test_a_game_with_no_move_yet_is_resumed(folder, start, version):
     unpack(folder, version)

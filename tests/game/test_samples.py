@@ -29,6 +29,13 @@ def test_a_start_with_a_guess_opens():
     assert record.guesses == (Guess(7, (chess.Move.from_uci("g5h7"),)),)
 
 
+def test_a_start_with_an_unfelt_and_a_parked_piece_replays():
+    trace = parse_trace((SAMPLES / "off-switch.trace").read_text(), "off-switch")
+    assert trace.start.record.off_switch == chess.BB_F6 | chess.BB_H5
+    (game,) = replay(trace).games
+    assert (game.moves[7:], game.off_switch) == ((chess.Move.from_uci("f6e4"),), chess.BB_H5)
+
+
 def test_an_online_game_replays():
     (game,) = replay(parse_trace((SAMPLES / "online.trace").read_text(), "online")).games
     assert [move.uci() for move in game.moves] == ["e2e4", "d7d5", "e4d5"]
