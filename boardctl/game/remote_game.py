@@ -19,7 +19,7 @@ from boardctl.game.online import Doubt, Sent, Unsent
 from boardctl.game.record import GameRecord
 from boardctl.game.settings import Settings
 from boardctl.game.start import Start, plan
-from boardctl.game.sure import SHORT_WAIT_MS, Pace, judge
+from boardctl.game.sure import SHORT_WAIT_MS, Lifts, Pace, judge
 from boardctl.game.view import View
 from boardctl.reading.report import Expectation, Report, TimedMove
 from boardctl.rules.clock import Clock
@@ -80,13 +80,14 @@ class RemoteGame(Game):
         self._server: ServerState | None = None  # nothing is sent before it has been heard from
         self._times = record.times
         self._clock = self._new_clock(record.left, len(record.moves))
-        self._pace, self._still_since = Pace(), now
+        self._pace, self._lifts, self._still_since = Pace(), Lifts(), now
         self._disturbed = False  # pieces were astray since they last stood as the server has them
         self._rested_on = record.moves
         self._touched = chess.BB_EMPTY  # wired squares, since the pieces first stood in that position
         self._unsent: Unsent | None = None
         self._sent: Sent | None = None
         self._refused: Line | None = None
+        self._stored: Line | None = record.moves  # any doubt about its last move was lost with the power
         self._confirmed: Line | None = None
         self._look_again: Millis | None = None
 
@@ -151,6 +152,7 @@ class RemoteGame(Game):
         before = switches if self.switches is None else self.switches
         self._still_since = self._still_since if before == switches else now
         self._touched |= before ^ switches
+        self._lifts.scan(now, before, switches)
         return super().scan(now, switches)
 
     def follow(self, now: Millis) -> None:
@@ -173,11 +175,12 @@ class RemoteGame(Game):
             self._consider_sending(now)
         if self._script[: len(wood)] == wood and not self._wrong():
             self._disturbed = False
-            if len(wood) == len(self._rested_on) + 1:
+            if moved := len(wood) == len(self._rested_on) + 1:
                 self._pace.note(report.landing)
+            self._lifts.rest(self.switches or 0, moved=moved)
             if wood != self._rested_on:
                 self._touched = chess.BB_EMPTY
-            self._rested_on, self._refused, self._confirmed = wood, None, None
+            self._rested_on, self._refused, self._confirmed, self._stored = wood, None, None, None
 
     def stored_record(self, now: Millis) -> GameRecord:
         """A restart goes on from the wood. Once there is a result, the server's game is all that counts."""
@@ -267,7 +270,8 @@ class RemoteGame(Game):
         elif report.question:
             return
         elif wood and wood[:-1] == self._script and board.turn in self._guided:
-            unsent = judge(board, report.landing, disturbed=self._disturbed)
+            landing = replace(report.landing, sure=False) if wood == self._stored else report.landing
+            unsent = judge(board, landing, self._lifts, report.orientation, disturbed=self._disturbed)
             if wood == self._refused:
                 unsent = replace(unsent, doubt=Doubt.REFUSED)
             elif wood == self._confirmed:

@@ -1,6 +1,7 @@
 """When a move is sent to a server, which takes no correction.
 
-The reader says whether it is sure of the move. It then goes once the board has stood still for long enough.
+The reader says whether it is sure of the move. If no other pieces were handled with it, it then goes once the
+board has stood still for long enough.
 """
 
 from __future__ import annotations
@@ -12,12 +13,15 @@ import chess
 from boardctl.basics import Millis
 from boardctl.game.online import Doubt, Unsent
 from boardctl.reading.report import Landing
+from boardctl.reading.switches import DEBOUNCE_MS
+from boardctl.rules.squares import Orientation
 
 SHORT_WAIT_MS = 600
 # The longer wait is for a hand that may not have finished, so it follows how long this player's moves take.
 LONG_WAIT_MOVES = 2.5
 LONG_WAIT_LIMITS_MS = (1800, 10_000)
 _PACE_MOVES = 9
+_FLICKER_MS = 100  # no hand lifts a piece and puts it back this fast
 _OPENING = chess.BaseBoard()
 
 
@@ -37,15 +41,56 @@ class Pace:
         return max(least, min(most, LONG_WAIT_MOVES * usual))
 
 
-def judge(after: chess.Board, landing: Landing, *, disturbed: bool) -> Unsent:
+class Lifts:
+    """The switches that have opened and closed again since the pieces last stood as the server has them.
+
+    The reader may explain these as straightening, or as a blink. For a final move that is not enough.
+    """
+
+    def __init__(self) -> None:
+        self._opened: dict[chess.Square, Millis] = {}  # all squares here are wired ones
+        self._stood = chess.BB_EMPTY
+        self._long = self._brief = self._last = chess.BB_EMPTY
+        self._flickers = False  # a switch on this board has let go of its piece while a move was made
+
+    def scan(self, now: Millis, before: int, switches: int) -> None:
+        for square in chess.scan_forward((before ^ switches) & self._stood):
+            bit = chess.BB_SQUARES[square]
+            if before & bit:
+                self._opened[square] = now
+            elif (lasted := now - self._opened.pop(square, now)) >= _FLICKER_MS:
+                self._long |= bit
+            elif lasted >= DEBOUNCE_MS:
+                self._brief |= bit
+        self._last = before ^ switches or self._last
+
+    def rest(self, switches: int, *, moved: bool) -> None:
+        # A capture's own square blinks last, so it is left out.
+        self._flickers |= moved and bool(self._brief & ~self._long & ~self._last)
+        self._stood, self._long, self._brief = switches, chess.BB_EMPTY, chess.BB_EMPTY
+
+    def handled(self, orientation: Orientation) -> chess.Bitboard:
+        return orientation.game(self._long)
+
+    def may_have_flickered(self, orientation: Orientation) -> chess.Bitboard:
+        """One brief blink alone, on a board that has shown no others, is taken for a quick hand."""
+        brief = self._brief & ~self._long
+        return orientation.game(brief) if self._flickers or brief.bit_count() > 1 else chess.BB_EMPTY
+
+
+def judge(
+    after: chess.Board, landing: Landing, lifts: Lifts, orientation: Orientation, *, disturbed: bool
+) -> Unsent:
     """`after` has the move on its stack. `disturbed`: pieces were astray since the move before it."""
     board = after.copy(stack=1)
     move, doubt = board.pop(), None
+    own, theirs = board.occupied_co[board.turn], board.occupied_co[not board.turn]
+    bystanders = own & after.occupied_co[board.turn] | theirs & after.occupied_co[after.turn]
     if move.promotion:
         doubt = Doubt.PROMOTION
-    elif disturbed or (landing.touched & board.occupied).bit_count() > 1:
+    elif disturbed or (lifts.handled(orientation) & bystanders).bit_count() > 1:
         doubt = Doubt.DISORDER
-    elif not landing.sure:
+    elif not landing.sure or lifts.may_have_flickered(orientation) & theirs & ~bystanders:
         doubt = Doubt.UNSEEN
     elif after.kings & chess.BB_SQUARES[move.to_square] & chess.BB_CENTER:
         doubt = Doubt.SIGNAL

@@ -173,6 +173,14 @@ def test_a_piece_stood_up_on_the_wrong_square_is_not_sent():
     assert table.view.unsent.doubt is Doubt.DISORDER
 
 
+def test_pieces_that_were_straightened_beforehand_do_not_hold_a_move_back():
+    table = Joined().after("e4 e5")
+    table.touch("-a2 +a2 -h2 +h2", gap=600)
+    table.wait(3000)
+    waited(table, "-g1 +f3")
+    assert table.sent == "g1f3"
+
+
 def test_the_opponents_move_is_never_sent():
     table = Joined().after("e4")
     assert not waited(table, "-e7 +e5")
@@ -310,9 +318,8 @@ def test_a_lit_move_that_was_made_after_the_reply_has_a_way_on():
     for touches in "-g1 +f3", "-e7 +e5", "-f3 +g1":
         table.touch(touches, gap=500)
         table.wait(3000)
-    assert "redone" in table.words and "pawn on e7" in table.words and table.lights["blue"] == "e7"
-    table.touch("-e5 +e7")
-    table.play("e5 Nf3")
+    assert (table.moves, table.sent, table.view.reading.in_step) == ("e4 e5", None, True)
+    table.play("Nf3")
     table.wait(10_000)
     assert table.sent == "g1f3"
 
