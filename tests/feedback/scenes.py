@@ -20,6 +20,7 @@ EXTRAS = {
 }
 ITALIAN = "e4 e5 Nf3 Nc6 Bc4 Bc5"
 ROOK_LESSON = "7k/8/p3p3/8/8/4p3/7P/R6K w - - 0 1"
+NEVER_ON_E4 = "-e2", "-g8 +f6", "-b1 +c3", "-f6", "-c3", "-d7 +d5", "+g3"  # e4 Nf6 Nc3 Nxe4 Nxe4 d5 Ng3
 COMPUTER = Partner("engine", "Computer level 3", frozenset({chess.BLACK}), "3")
 
 SCENES = {}
@@ -392,13 +393,12 @@ def pairing(**options):
 
 @scene
 def bad_switch(**options):
+    """Three pieces land on e4, and none is felt."""
     face = after("", **options)
-    face.touch("-e2")  # the pawn stands on e4, unfelt
-    face.wait(1500)
-    face.touch("-g8 +f6")
-    face.wait(1500)
-    face.touch("+e5")
-    return settled(face, 3000)
+    for touches in NEVER_ON_E4:
+        face.touch(touches)
+        face.wait(1500)
+    return settled(face, 1500)
 
 
 @scene

@@ -11,6 +11,7 @@ from boardctl.mock.board import Fault, MockBoard
 from boardctl.mock.rig import Rig
 from tests.feedback.face import BACK, DOWN, OK, UP
 from tests.feedback.pixels import find, shows
+from tests.feedback.scenes import NEVER_ON_E4
 
 # At the default brightness of 40%.
 BLUE, WHITE, AMBER, RED = (0, 16, 102), (102, 102, 102), (102, 44, 0), (102, 0, 0)
@@ -134,9 +135,10 @@ def test_a_whole_game_needs_only_the_four_buttons(tmp_path):
 
 def test_a_bad_switch_gets_words_about_pieces_and_its_pin_is_under_problems(rig):
     rig.board.break_switch(chess.E4, "dead")
-    rig.touch("-e2 +e4 -g8 +f6 -e4 +e5", gap=800)
-    rig.wait(3000)
-    assert rig.moves == "e4 Nf6 e5"
+    for touches in NEVER_ON_E4:
+        rig.touch(touches)
+        rig.wait(1500)
+    assert rig.moves == "e4 Nf6 Nc3 Nxe4 Nxe4 d5 Ng3"
     assert shows(rig.board.display, "No piece is felt on e4") and not shows(rig.board.display, "TCA9555")
     rig.press(OK, OK, UP, UP, OK)
     for words in "never closes", "P14", "TCA9555", "0x20":

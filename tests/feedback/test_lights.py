@@ -191,8 +191,11 @@ def test_a_capture_made_for_the_computer_before_it_answered_is_led_back():
     assert face.moves == "e4 Nf6 a3"
     assert face.lights["blue"] == "f6" and "Black knight" in face.words and face.layout.corner == "Play d7→d5"
     face.touch("-e4 +f6 +e4 -d7")
-    face.wait(10_000)
     assert face.lights == {"blue": "d5", "blinking white": "d7"}
+    face.wait(10_000)
+    assert face.lights == {"amber": "d5", "white": "d7"} and face.words.startswith("Centre pawn")
+    face.touch("+d5")
+    assert face.moves == "e4 Nf6 a3 d5"
 
 
 def test_a_still_board_is_left_alone():

@@ -6,7 +6,9 @@ from rich.console import Console
 
 from boardctl.cli.terminal import picture
 from boardctl.feedback import notices, words
+from boardctl.feedback.display.layout import Play
 from boardctl.feedback.spoken import phrases
+from boardctl.game import commands as do
 from boardctl.rules.squares import OPENING, Orientation
 from boardctl.web.state import state_json
 from tests.feedback import scenes
@@ -185,10 +187,21 @@ def test_the_players_say_which_result_counts(row, result):
     assert face.table.stored_record().result == result and "Which result" not in face.words
 
 
-def test_a_parked_pawn_gets_words_about_pieces():
-    face, said = after("e4 d5 exd5", "+h5"), ""
+def test_a_parked_pawn_draws_no_words():
+    face = after("e4 d5 exd5", "+h5")
     for move in "Qxd5", "Nc3", "Qd8", "d4":
         face.play(move)
-        said += settled(face).words
+        assert isinstance(settled(face).layout.body, Play) and not face.layout.body.note
+    assert face.moves == "e4 d5 exd5 Qxd5 Nc3 Qd8 d4" and face.view.reading.spare == chess.BB_H5
+    assert not words.problems(face.output.situation.scene(face.now))
+
+
+def test_a_switch_that_is_closed_from_the_start_gets_words_about_pieces():
+    face, said = after(""), ""
+    face.touch("+h5")
+    face.send(do.NewGame())
+    for move in "e2e4", "e7e5", "g1f3", "b8c6":
+        carry(face, move)
+        said += face.words
     assert "Spare piece?" in said and "switch" not in said
     assert "switch under h5" in words.problems(face.output.situation.scene(face.now))[0]

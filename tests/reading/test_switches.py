@@ -7,7 +7,7 @@ import pytest
 
 from boardctl.game.commands import NewGame, Proceed
 from boardctl.reading.reader import Reader
-from boardctl.reading.report import TimedMove
+from boardctl.reading.report import Guess, TimedMove
 from tests.reading.people import Sitting
 
 SPANISH = "e4 e5 Nf3 Nc6 Bb5 a6 Bxc6 dxc6 O-O Bg4 h3 Bxf3 Qxf3 Qf6 d3 Qxf3 gxf3 Bd6 Be3 Ne7 Nd2 O-O-O"
@@ -19,22 +19,33 @@ def play(table, sans):
     table.wait(4000)
 
 
-@pytest.mark.parametrize("square", ["f3", "c6", "g4", "b5", "e3", "f6"])
-def test_a_dead_switch_is_named_and_played_around(square):
+@pytest.mark.parametrize(
+    ("square", "named"),
+    [("f3", True), ("c6", True), ("g4", False), ("b5", False), ("e3", False), ("f6", False)],
+)
+def test_a_dead_switch_is_played_around_and_named_once_it_has_missed_repeatedly(square, named):
     table = Sitting()
     table.break_switch(chess.parse_square(square), closed=False)
     play(table, SPANISH + " Bd4 exd4 Nb3 Ng6")
     assert table.is_right
-    assert chess.SquareSet(table.view.reading.dead) == {chess.parse_square(square)}
+    assert table.view.reading.dead == named << chess.parse_square(square)
 
 
-@pytest.mark.parametrize("square", ["e2", "b1", "e1", "h1", "d1", "c8", "a8", "h5"])
+@pytest.mark.parametrize("square", ["e2", "b1", "e1", "h1", "d1", "c8", "a8"])
 def test_a_stuck_switch_is_named_and_played_around(square):
     table = Sitting()
     table.break_switch(chess.parse_square(square), closed=True)
     play(table, SPANISH + " Nb3 Ng6 a3 b6")
     assert table.is_right
     assert chess.SquareSet(table.view.reading.stuck) == {chess.parse_square(square)}
+
+
+def test_a_switch_that_closes_by_itself_is_played_around_as_a_spare_piece():
+    table = Sitting()
+    table.break_switch(chess.H5, closed=True)
+    play(table, SPANISH)
+    assert table.is_right
+    assert (table.view.reading.spare, table.view.reading.stuck) == (chess.BB_H5, 0)
 
 
 @pytest.mark.parametrize(("square", "closed"), [("e7", False), ("g1", False), ("a5", True)])
@@ -46,7 +57,8 @@ def test_a_game_starts_with_a_bad_switch_and_no_buttons(square, closed):
     play(table, "e4 e5 Nf3 Nc6")
     assert table.is_right
     assert table.view.record.fen == chess.STARTING_FEN
-    assert table.view.reading.dead | table.view.reading.stuck == 1 << chess.parse_square(square)
+    # One piece that was not felt in the set-up may only have stood off centre.
+    assert (table.view.reading.dead, table.view.reading.stuck) == (0, closed << chess.parse_square(square))
 
 
 def test_a_button_starts_a_game_with_many_bad_switches():
@@ -75,9 +87,11 @@ def test_a_move_to_one_of_two_squares_that_never_closed_is_a_question():
     reading = table.view.reading
     assert {move.uci() for move in reading.question.candidates} == {"h7h6", "h7h5"}
     assert (reading.in_step, reading.dead) == (False, 0)
-    play(table, "Qh5")
+    play(table, "Qh5")  # which may have taken a pawn that stood there unfelt
+    assert table.line == table.real.move_stack
+    assert table.view.reading.guesses == (Guess(2, (chess.Move.from_uci("h7h5"),)),)
+    play(table, "Nf6 Qd1 h5 Nf3")
     assert table.is_right
-    assert table.view.reading.dead == chess.BB_H6
 
 
 def test_a_weak_magnet_that_is_nudged_later_clears_the_switch(table):
@@ -92,7 +106,7 @@ def test_a_weak_magnet_that_is_nudged_later_clears_the_switch(table):
 def test_a_dead_switch_is_remembered_for_the_next_game_until_it_works():
     table = Sitting()
     table.break_switch(chess.F3, closed=False)
-    play(table, "Nf3 e5 Nxe5 d6")
+    play(table, "Nf3 e5 Nxe5 d6 Nf3 Nf6 Ng1 Be7 Nf3 O-O Nd4 c5")
     table.sweep_and_set_up()
     assert table.view.reading.dead == chess.BB_F3
     table.held.clear()
@@ -120,11 +134,13 @@ def test_captures_made_before_a_restart_are_not_taken_for_dead_switches(unwatche
     for san in unwatched.split():
         board.push_san(san)
     switches = board.occupied
-    reader = Reader(chess.Board(), history, switches, now)
+    reader = Reader(chess.Board(), history, switches, now, catch_up=True)
     for san in then.split():
         move = board.push_san(san)
         for square in move.from_square, move.to_square:
             now, switches = now + 2000, switches ^ 1 << square
             reader.scan(now, switches)
     reader.scan(now + 5000, switches)
-    assert (len(reader.report.moves), reader.report.arranging, reader.report.in_step) == (2, True, False)
+    report = reader.report
+    assert [one.move for one in report.moves] == board.move_stack
+    assert (report.arranging, report.dead, report.unfelt) == (False, 0, 0)

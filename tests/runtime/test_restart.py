@@ -159,7 +159,7 @@ def test_an_open_question_survives(start, pull_plug):
     rig = pull_plug()
     rig.wait(4000)
     candidates = {move.uci() for move in rig.view.reading.question.candidates}
-    assert candidates == {"e4d5", "e4f5"}
+    assert candidates == {"e4d5", "e4f5", "e4e5"}
     other = rig.view.reading.question.candidates[1]
     rig.send(Answer(other))
     assert rig.view.record.moves[4:] == (other, chess.Move.from_uci("g8f6")) and rig.view.reading.in_step

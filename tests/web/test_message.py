@@ -124,7 +124,8 @@ def test_holding_the_computers_king_resigns_nothing():
     face.play("e4")
     scenes.cue(face, "e7e5").play("e5 a3")
     scenes.cue(face, "e8e7").touch("-e8", gap=4000)
-    assert said(face).startswith("Move for Black") and state(face)["message"]["choices"] == []
+    assert said(face).startswith("Centre king") and said(face).endswith("Play e8→e7")
+    assert "Resign" not in [choice["label"] for choice in state(face)["message"]["choices"]]
     assert refusal(face.view, do.Resign(chess.BLACK), face.now)
 
 

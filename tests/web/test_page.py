@@ -353,11 +353,12 @@ def test_a_guess_is_marked_with_its_alternative_and_can_be_settled(served, visit
     served.play("e4 e5 Nf3 Nc6 Ng5 a6")
     served.touch("-g5 -b7 +b6")
     served.wait(9000)
-    shown, other = ("Nxf7", "Nxh7") if "Nxf7" in served.moves else ("Nxh7", "Nxf7")
+    shown = served.moves.split()[6]
+    other = "Nxh7" if shown == "Nxf7" else "Nxf7"
     phone = visit(served, **PHONE)
     listed = phone.page.get_by_role("list", name="Moves")
     expect(listed).to_contain_text(f"{shown} guess")
-    expect(listed).to_contain_text(f"4. {shown} may have been {other}")
+    expect(listed).to_contain_text(re.compile(rf"4\. {shown} may have been (\w+ or )*{other}"))
     assert phone.fits()
     picking = phone.page.get_by_role("button", name=re.compile("^(Pick|Which move)"))
     picking.click()
