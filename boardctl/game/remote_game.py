@@ -246,7 +246,11 @@ class RemoteGame(Game):
         """The player has said the last move, so any switch of it that disagrees is played around."""
         self.arbiter.put(now, line)
         self._variations.retract()
-        self._off_switch |= self._wrong() & self._wired_ends(line[-1])
+        before = self.moves.board.copy(stack=1)
+        before.pop()
+        # A castling and en passant change more squares than the move's two ends.
+        changed = self.report.orientation.wired(before.occupied ^ self.moves.board.occupied)
+        self._off_switch |= self._wrong() & (changed | self._wired_ends(line[-1]))
         self._reader, self._rivals = None, []
 
     def _wired_ends(self, move: chess.Move) -> chess.Bitboard:

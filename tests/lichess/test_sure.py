@@ -64,6 +64,15 @@ def test_a_castling_waits_for_its_rook():
     assert (waited(table, "-h1 +f1"), table.sent) == (600, "e1g1")
 
 
+def test_play_goes_on_after_a_castling_whose_rook_left_a_stuck_switch():
+    table = Joined(CASTLING)
+    assert not waited(table, "-e1 +g1 +f1")
+    table.choose("Menu", "Say my move", "O-O", "Send")
+    table.has("O-O").after("a6")
+    waited(table, "-a2 +a4")
+    assert (table.moves, table.sent) == ("O-O a6 a4", "a2a4")
+
+
 def test_a_button_sends_at_once():
     table = Joined()
     table.touch("-e2 +e3", gap=300)
