@@ -35,9 +35,11 @@ class Doubts:
     def changed(self, old: Story, shown: Story, *, objected: bool) -> None:
         """Another line is shown. A move that ends an objection may be only a step of the way back."""
         line, same_side = shown.line, old.switches is shown.switches
-        played_on = line.number > old.line.number + 1 or not objected
-        if played_on or not same_side:
+        plies = line.number - old.line.number
+        if not same_side or plies > objected:
             self._spilt, self._wood = 0, None
+        elif plies < 0 or not objected:
+            self._spilt = 0
         elif self._spilt and line.step:
             self._spilt |= line.step.squares
         # Pieces may have been put where moves that nobody saw were first thought to lead.

@@ -102,12 +102,13 @@ GO_BACK: Final = 1.5
 SET_UP: Final = 1.0
 KING_ON_THE_WAY: Final = 3.0  # a king is put down outside the centre
 SIGNAL: Final = 0.5
+EVICTED: Final = 1.5  # taken off for each piece that had to make way for a king
 LATE_KING: Final = 12.0  # the second king was slow to follow the first
 
 # Other starts.
 TURNED: Final = 0.1  # only breaks the tie before the first move
 ODDS: Final = 3.0
-TAKEN_OFF: Final = 3.5  # added for each piece that was felt first
+TAKEN_OFF: Final = 1.8  # added for each piece that was felt first, and twice for a pawn
 PAWN_ODDS: Final = 8.0  # if it was never felt: a pawn is far more often just off centre
 QUEEN_ODDS: Final = 1.5
 MIRRORED: Final = 9.0
@@ -147,6 +148,7 @@ SETTLING_MS: Final[Millis] = 1500
 KING_FOLLOWS_MS: Final[Millis] = 3000
 STOOD_MS: Final[Millis] = 2000  # a move that stood this long was meant
 FAST_PACE_MS: Final[Millis] = 1600
+SLOW_PACE_MS: Final[Millis] = 2500
 STOPPED_MS: Final[Millis] = 10_000  # play may have stopped, if that is also well over its pace
 LONGEST_HOLD_MS: Final[Millis] = 60_000
 USUAL_CARRY_MS: Final[Millis] = 800

@@ -107,9 +107,17 @@ class Policy:
 
     def _choose(self, stories: Sequence[Story]) -> Story | None:
         """The likeliest story that may be shown now."""
+        best, shown = stories[0], self.shown.line.key
+        vanished = (
+            best.line.hidden and not best.wrong and best.line.back_to(best.line.number - 1).key == shown
+        )
         for story in stories:
-            if story.rank > stories[0].rank + SHOW_LAG:
+            if story.rank > best.rank + SHOW_LAG:
                 break
+            if vanished and story.line.sight is Sight.INFERRED and story.line.key != shown:
+                continue
+            if story.wrong and not story.line.number and story.switches is not self.shown.switches:
+                continue  # the sides change only for a story that fits
             at = self._spell_shown_at(story, stories) if story.spell else self._play_shown_at(story, stories)
             if self._reached(at):
                 return story

@@ -24,7 +24,7 @@ class Reporter:
         """`history` holds the moves of the line that is shown."""
         self._policy = policy
         self._moves, self._moves_of = history, policy.shown.line
-        self._start = policy.shown.line.start.key
+        self._start = policy.shown.line.start
         self._undone: tuple[tuple[chess.Move, ...], ...] = ()
         self._undone_of: tuple[Ply, ...] = ()
         self._doubtful = self._doubts_raised = 0
@@ -47,6 +47,7 @@ class Reporter:
         doubtful = 0 if final else policy.doubts.squares(shown)
         self._doubts_raised += bool(doubtful & ~self._doubtful and not shown.wrong)
         self._doubtful = 0 if shown.wrong else doubtful
+        black_objected = not line.number and line.start.board.turn != self._start.board.turn
         turned, mirrored, sideways = switches.orientation
         return Report(
             moves=self._moves,
@@ -77,7 +78,7 @@ class Reporter:
             signal=policy.signal,
             clearing=policy.clearing,
             strayed=bool(shown.wrong or shown.spell),
-            fen="" if line.start.key == self._start else line.start.board.fen(),
+            fen="" if line.start.key == self._start.key or black_objected else line.start.board.fen(),
             doubtful=doubtful,
             doubts_raised=self._doubts_raised,
             played_on=bool(illegal and expected.illegal_may_stand and illegal.line.number > illegal.objected),

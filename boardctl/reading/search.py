@@ -136,7 +136,7 @@ class Search:
         work = 0
         while queue and work < MOST_WORK:
             _, guessing, _, story = heappop(queue)
-            if story.rank > context.limit or (
+            if story.rank - story.claimable > context.limit or (
                 self._pool.get(story.future) is not story and (guessing or not story.touches)
             ):
                 continue

@@ -227,10 +227,10 @@ def test_after_a_brief_loss_they_are_too(touches, moves, phase):
     assert (table.moves, table.view.phase) == (moves, phase)
 
 
-def test_a_switch_that_takebacks_clear_of_blame_is_believed_in_the_next_game():
+def test_a_piece_is_no_longer_unfelt_once_its_move_is_taken_back():
     table = MockTable()
     table.play("e4 e5 a3 a6")
     table.touch("-b1 -h7 +h6 -h2 +h3 -g7 +g6 -g2 +g3 -b7 +b6", gap=1500)
-    assert table.view.record.broken
+    assert table.view.record.off_switch
     table.touch("-b6 +b7 -g3 +g2 -g6 +g7 -h3 +h2 -h6 +h7 +b1", gap=1500)
-    assert (table.moves, table.view.record.broken) == ("e4 e5 a3 a6", 0)
+    assert (table.moves, table.view.record.off_switch) == ("e4 e5 a3 a6", 0)

@@ -110,7 +110,7 @@ def test_a_game_is_not_given_up_for_a_new_one_that_needs_a_piece_to_be_in_a_hand
     assert table.moves.startswith("a4 Nh6 Ra2 a6 Nh3 f5 f4 c5 c4 Ng8")
 
 
-def test_an_unseen_exchange_stays_in_question_after_its_last_piece_is_taken():
+def test_an_unseen_exchange_stays_a_guess_after_its_last_piece_is_taken():
     table = MockTable("3rk3/8/2n5/2p5/3P4/5N2/8/3QK3 b - - 0 1")
     table.play("Ke7 Ke2")
     table.send(Fault("mux", "No answer", blinding=True))
@@ -122,7 +122,9 @@ def test_an_unseen_exchange_stays_in_question_after_its_last_piece_is_taken():
     table.touch("-d1 -d4 +d4 -d8 -d4 +d4", gap=800)
     table.wait(8000)
     assert table.last_move == "Rxd4"
-    assert {move.uci() for move in table.view.reading.question.candidates} == {"c5d4", "c6d4"}
+    guess = table.view.reading.guesses[0]
+    moves = table.view.record.moves[guess.ply - 1], *guess.alternatives
+    assert {move.uci() for move in moves} == {"c5d4", "c6d4"}
 
 
 def test_a_scanner_that_hung_costs_nobody_any_time():
@@ -254,7 +256,8 @@ def test_a_piece_that_is_dragged_too_far_is_objected_to_from_where_it_began(tabl
 def test_a_taken_piece_that_is_parked_is_no_move_to_let_stand(table):
     table.play("e4 d5 exd5")
     table.touch("+h5", gap=4000)
-    assert (table.moves, table.view.reading.mistake.may_stand) == ("e4 d5 exd5", False)
+    reading = table.view.reading
+    assert (table.moves, reading.mistake, reading.spare) == ("e4 d5 exd5", None, chess.BB_H5)
 
 
 def test_a_queens_move_that_looked_like_half_a_castling_does_not_hide_kings_on_the_d_file(table):

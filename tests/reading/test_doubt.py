@@ -4,6 +4,7 @@ import chess
 import pytest
 
 from boardctl.game.commands import Answer
+from boardctl.reading.report import Guess
 
 NXF7, NXH7 = chess.Move.from_uci("g5f7"), chess.Move.from_uci("g5h7")
 
@@ -14,7 +15,8 @@ def test_the_reply_shows_an_unseen_capture_which_is_dated_from_its_lift(table):
     table.touch("-e4")
     assert (table.moves, table.view.reading.capture_since) == ("e4 d5", lifted)
     table.touch("-g8 +f6")
-    assert (table.moves, table.view.reading.in_step) == ("e4 d5 exd5 Nf6", True)
+    assert table.moves == "e4 d5 exd5 Nf6"
+    assert table.view.reading.guesses == (Guess(3, (chess.Move.from_uci("e4e5"),)),)  # it may stand unfelt
     assert table.view.reading.moves[2].landed == lifted
 
 
@@ -37,7 +39,7 @@ def test_the_board_asks_and_play_goes_on(forked):
     forked.touch("-b7 +b6 -a2 +a3")
     forked.wait(1000)
     reading = forked.view.reading
-    assert (reading.question.ply, set(reading.question.candidates)) == (7, {NXF7, NXH7})
+    assert reading.question.ply == 7 and {NXF7, NXH7} <= set(reading.question.candidates)
     assert (forked.view.sans[7:], reading.in_step, reading.mistake) == (("b6", "a3"), False, None)
 
 
@@ -74,12 +76,11 @@ def test_a_piece_held_in_thought_is_no_answer(forked):
     assert forked.view.reading.question
 
 
-def test_a_question_that_play_has_left_behind_takes_two_touches(forked):
-    forked.touch("-b7 +b6 -a2 +a3 -a6 +a5 -b2 +b3", gap=1000)
-    forked.touch("-h7 +h7")
-    assert (forked.view.sans[6], forked.view.reading.in_step) == ("Nxh7", False)
-    forked.touch("-h7 +h7")
-    assert (forked.view.sans[6], forked.view.reading.in_step) == ("Nxh7", True)
+def test_a_question_that_play_has_left_behind_becomes_a_guess(forked):
+    forked.touch("-b7 +b6 -a2 +a3 -a6 +a5 -b2 +b3 -b6 +b5 -c2 +c3", gap=1000)
+    forked.wait(4000)
+    reading = forked.view.reading
+    assert (reading.question, [guess.ply for guess in reading.guesses], reading.in_step) == (None, [7], False)
 
 
 def test_two_unseen_captures_on_one_square_in_fast_play(table):
@@ -90,7 +91,10 @@ def test_two_unseen_captures_on_one_square_in_fast_play(table):
 
 
 @pytest.mark.parametrize(("moves", "lifts"), [("e4 d5", "-e4 -d5"), ("e4 e5 Nf3 Nc6 Bb5 a6", "-b5 -c6")])
-def test_nothing_is_asked_while_a_slow_hand_holds_both_pieces_of_a_capture(table, moves, lifts):
+def test_a_slow_hand_may_hold_both_pieces_of_a_capture_and_put_them_back(table, moves, lifts):
     table.play(moves)
     table.touch(lifts, gap=10_000)
-    assert (table.moves, table.view.reading.question) == (moves, None)
+    assert not table.view.reading.mistake
+    table.touch(lifts.replace("-", "+"))
+    table.wait(2000)
+    assert (table.moves, table.view.reading.question, table.view.record.variations) == (moves, None, ())

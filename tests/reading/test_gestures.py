@@ -64,6 +64,7 @@ def test_a_legal_king_step_is_part_of_the_signal_if_the_other_follows_soon(delay
     table.touch("-e3 +e4")
     table.wait(delay)
     table.touch("-f6 +d5")
+    table.wait(1000)
     assert (table.moves, table.view.record.result) == (moves.replace("f6", "Kf6"), "1-0")
 
 

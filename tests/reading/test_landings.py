@@ -97,6 +97,7 @@ def test_an_unfelt_piece_that_is_taken_went_where_the_taker_lands(capture):
         ("Ba6 bxa6", "-a6 +b7 +b5", "Bb5"),
         ("Ba6 bxa6", "-a6 +c4 +b7", "Bc4"),
         ("Nd4 Nxd4", "-d4 +c6 +g1", "Ng1"),
+        ("Ng5 Qxg5", "-g5 +d8 +h4", "Nh4"),
     ],
 )
 def test_a_piece_that_was_taken_is_put_where_it_was_meant_to_go(slip, mending, meant):
@@ -105,6 +106,14 @@ def test_a_piece_that_was_taken_is_put_where_it_was_meant_to_go(slip, mending, m
     table.wait(3000)
     steps(table, "-g8 +f6", "-d2 +d3")
     assert table.moves == f"e4 e5 Nf3 Nc6 {meant} Nf6 d3" and is_calm(table)
+
+
+def test_if_it_goes_on_to_capture_it_may_also_have_come_back_unfelt():
+    table = calm("e4 e5 Nf3 Nc6 Ng5 Qxg5")
+    table.touch("-g5 +d8 -e5 +e5", gap=700)
+    table.wait(3000)
+    steps(table, "-g8 +f6", "-d2 +d3")
+    assert table.moves == "e4 e5 Nf3 Nc6 Nxe5 Nf6 d3" and not table.view.reading.in_step
 
 
 @pytest.mark.parametrize("seed", range(6))

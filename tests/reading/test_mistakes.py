@@ -160,6 +160,7 @@ def test_a_rank_that_flickers_in_the_middle_of_a_move_loses_nothing(table):
     table.touch("+f3", gap=200)
     table.touch(" ".join(f"-{file}6" for file in "abcdefgh"), gap=0)
     table.touch("-b8 +c6")
+    table.wait(3000)
     assert (table.moves, table.view.reading.in_step) == ("e4 e5 Nf3 Nc6", True)
 
 

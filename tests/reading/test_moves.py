@@ -178,7 +178,8 @@ def test_a_repetition_played_with_overlapping_hands_is_no_takeback(table):
     table.play("e4 e5 Nf3 Nc6")
     table.touch("-f3 -c6 +b8 +g1", gap=15)
     table.wait(2000)
-    assert (table.moves, table.view.reading.in_step) == ("e4 e5 Nf3 Nc6 Ng1 Nb8", True)
+    assert table.moves == "e4 e5 Nf3 Nc6 Ng1 Nb8"
+    assert [guess.ply for guess in table.view.reading.guesses] == [3]  # going back feels the same
 
 
 def test_play_after_a_stalemate_by_the_new_queen_shows_another_piece():

@@ -138,4 +138,4 @@ def test_no_stream_of_edges_makes_memory_grow(stream):
         for _, (square, gap) in zip(range(600), edges, strict=False):
             now, switches = now + gap, switches ^ 1 << square
             reader.scan(now, switches)
-        assert plies_alive() - before < 300
+        assert plies_alive() - before < 450  # three lines, each drawn after 150 plies

@@ -19,7 +19,6 @@ def sans(variation):
     ("tried", "going_back"),
     [
         pytest.param("Bc4 Bc5 h3", "-h3 +h2 -c4 +f1 -c5 +f8", id="a takeback, then two legal moves"),
-        pytest.param("Nc3 Bc5 Nb1 h6", "-h6 +h7 -c5 +f8", id="a takeback, then one legal move"),
         pytest.param("Bc4 Nf6 Bxf7+", "-f7 +f1 -f6 +g8 +f7", id="the victim comes back last"),
         pytest.param("Bc4 Bc5 Nc3 Nf6", "-c4 +f1 -c5 +f8 -c3 +b1 -f6 +g8", id="four legal moves"),
         pytest.param("h3 Nf6 a3", "-a3 +a2 -f6 +g8 -h3 +h2", id="in order"),
@@ -63,6 +62,15 @@ def test_a_promotion_is_chosen_soon_after_going_back():
     table.play("Rb2 Kg6 b8=N", think=6000)
     table.wait(8000)
     assert (table.moves, table.view.reading.in_step) == ("Kg2 Kg7 Rb2 Kg6 b8=N", True)
+
+
+def test_going_back_that_feels_like_a_second_thought_is_a_guess(table):
+    table.play(f"{OPENING} Nc3 Bc5 Nb1 h6", think=6000)
+    table.wait(4000)
+    table.touch("-h6 +h7 -c5 +f8", gap=700)
+    table.play("d4 exd4", think=6000)
+    table.wait(8000)
+    assert [guess.ply for guess in table.view.reading.guesses] == [5]
 
 
 def test_pieces_that_go_back_slowly_are_followed_though_they_seemed_to_play_on(table):

@@ -10,7 +10,7 @@ import chess
 from boardctl.basics import Millis
 from boardctl.reading import model
 from boardctl.reading.events import Event
-from boardctl.reading.ply import Ply, Sight
+from boardctl.reading.ply import Ply
 from boardctl.reading.story import Context, Story, Touch
 
 MOST_UNDONE = 50  # lines that a story keeps
@@ -35,7 +35,7 @@ def retaken(story: Story, context: Context) -> Iterator[Story]:
     if step.replaces == step.squares:  # a Chess960 castling, in which king and rook changed places
         if touched != step.squares or story.wrong:
             return
-    elif not story.wrong & ~story.owed & step.squares and not (touched and story.extra):
+    elif not story.wrong & (step.fills | ~story.owed) & step.squares and not (touched and story.extra):
         return
     lifts = [switches.lifted[square] for square in chess.scan_reversed(step.fills)]
     began = min((at for at in lifts if at > line.landed), default=switches.changed_at(step.squares))
@@ -43,7 +43,7 @@ def retaken(story: Story, context: Context) -> Iterator[Story]:
     going_on = stood < model.STOOD_MS and not switches.closed >> step.origin & 1
     if not (context.expected.takebacks or story.objected or line.hidden or going_on):
         return
-    if began < story.went_back or (story.event is Event.RETAKE and story.owed):
+    if began < story.went_back or (story.event is Event.RETAKE and story.owed & ~step.fills):
         return  # out of order, which is rearranging
     if step.illegal or story.objected == line.number:
         cost = model.RETAKE_ILLEGAL
@@ -62,8 +62,10 @@ def retaken(story: Story, context: Context) -> Iterator[Story]:
     victim_unseen = step.replaces & switches.closed & ~touched and not line.hidden
     cost += model.VICTIM_UNSEEN if victim_unseen else 0
     cost -= sum(touch.paid for touch in story.touches if touched >> touch.square & 1)
-    new = _back_at(story, line.parent, Event.RETAKE, cost, began, stood=stood)
-    new.owed, new.mixed = story.owed | step.squares, story.mixed | (step.squares if victim_unseen else 0)
+    new = _back_at(story, line.parent, Event.RETAKE, cost, began, stood=0 if line.hidden else stood)
+    both_off = line.hidden and step.victim & (touched | ~switches.closed)
+    new.owed = story.owed | step.squares
+    new.mixed = story.mixed | (step.squares if victim_unseen or both_off else 0)
     new.let_go = story.let_go if story.objected or line.hidden else began
     new.touches = tuple(touch for touch in story.touches if not touched >> touch.square & 1)
     yield new
@@ -131,7 +133,15 @@ def _back_at(story: Story, ply: Ply, event: Event, cost: float, at: Millis, *, s
     new.objected = story.objected if story.objected <= ply.number else 0
     new.rivals = tuple(rival for rival in story.rivals if rival.changes[-1].number <= ply.shared_with(line))
     left = line.back_to(story.objected - 1) if story.objected else line
+    while event is Event.GO_BACK and left.parent and left.number > ply.number and _is_way_back(left, ply):
+        left = left.parent
     exchanged = changed and not changed & ~story.mixed
     if stood >= model.STOOD_MS and not exchanged and left.number > left.shared_with(ply):
         new.undone = (*story.undone[-MOST_UNDONE:], left)
     return new
+
+
+def _is_way_back(last: Ply, goal: Ply) -> bool:
+    """Whether that move only put a piece where it stands in the position that was gone back to."""
+    step = last.step
+    return bool(step and not step.victim and not last.position.differing(goal.position) & step.fills)

@@ -184,7 +184,12 @@ def made(
         return None
 
     if choice is None:
-        choice = min(position.cost(step), model.CASTLING if step.castling else _retreating(line, step))
+        # Pieces that go home in one go, between players who think, are being put back.
+        in_one_go = story.went_back > line.landed or (
+            left - since < line.pace / 4 and line.pace > model.SLOW_PACE_MS
+        )
+        most = model.CASTLING if step.castling else inf if in_one_go else _retreating(line, step)
+        choice = min(position.cost(step), most)
         if story.event is Event.RETAKE and origin & story.owed:
             late = story.undone and story.undone[-1].parent is line
             cost += (
@@ -203,7 +208,12 @@ def made(
         step.squares & ~target if step.castling or step.victim & ~target else 0
     )
     new.mixed = story.mixed & step.squares and story.mixed | step.squares if _in_one_go(story, left) else 0
-    if step.replaces and story.mixed != chess.BB_ALL and not step.squares & ~story.mixed and switches.dropped[step.origin] > line.landed:
+    if (
+        step.replaces
+        and story.mixed != chess.BB_ALL
+        and not step.squares & ~story.mixed
+        and switches.dropped[step.origin] > line.landed
+    ):
         new.mixed = story.mixed  # exchanging two pieces in doubt begins like a capture
     if switches.fallen & origin and left >= since:
         new.mixed |= step.squares | story.missing & switches.fallen

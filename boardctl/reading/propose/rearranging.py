@@ -136,6 +136,8 @@ def signalled(story: Story, context: Context) -> Iterator[Story]:
         return
     first = min(switches.dropped[square] for square in chess.scan_reversed(spots))
     late = not kings & spots and switches.changed_at(kings) - first > model.KING_FOLLOWS_MS
-    new = story.after(Event.SIGNAL, model.SIGNAL + (model.LATE_KING if late else 0))
+    new = story.after(
+        Event.SIGNAL, model.SIGNAL + model.LATE_KING * late - model.EVICTED * evicted.bit_count()
+    )
     new.spell = spell._replace(signal=_RESULTS.get(spots, "1/2-1/2"))
     yield new

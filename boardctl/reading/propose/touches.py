@@ -14,6 +14,7 @@ from boardctl.reading.switches import KNOCK_MS, Edge
 
 _MOST_TOUCHES = 10
 _HANDLED_MS = 100  # a switch that is open for less may only be loose
+_PONDERED_MS = 3000  # a piece that is off its square for longer is not just being centred
 
 
 def feel(story: Story, edge: Edge, context: Context) -> None:
@@ -41,6 +42,8 @@ def feel(story: Story, edge: Edge, context: Context) -> None:
             story.cost += _breaks_touch_move(story, square, edge)
         if bit & story.owed:
             story.owed ^= bit
+            if context.chess960 and edge.closed:
+                _touch(story, square, edge.at, 0)  # king and rook may have changed places
             if edge.closed and edge.at - story.switches.lifted[square] < _HANDLED_MS:
                 story.cost += model.LOOSE
             if (step := story.line.step) and bit & step.squares and story.went_back < story.line.landed:
@@ -73,7 +76,8 @@ def _blink(story: Story, square: int, at: Millis, context: Context) -> float:
     """A piece's switch was open, and has closed."""
     line, lifted = story.line, story.switches.lifted[square]
     holding = story.missing & line.position.ours & ~story.owed
-    if context.asked and context.asked.ply <= line.number and at - lifted >= _HANDLED_MS and not holding:
+    centred = _HANDLED_MS <= at - lifted < _PONDERED_MS and not holding
+    if context.asked and context.asked.ply <= line.number and centred:
         asked, *later = (ply.step for ply in line.since(context.asked.ply - 1) if ply.step)
         if (
             asked.move in context.asked.candidates
@@ -131,8 +135,8 @@ def _note_knock(story: Story, square: int) -> None:
     switches = story.switches
     lifted, dropped = switches.lifted[square], switches.dropped[square]
     if dropped - lifted >= _HANDLED_MS:
-        if (step := story.line.step) and abs(story.line.left - lifted) < KNOCK_MS and lifted < story.line.landed:
+        if (step := story.line.step) and abs(story.line.left - lifted) < KNOCK_MS:
             story.mixed |= 1 << square | step.squares
         for other in chess.scan_reversed(story.missing & ~story.owed):
-            if abs(switches.lifted[other] - lifted) < KNOCK_MS or dropped - lifted > 3000:
+            if abs(switches.lifted[other] - lifted) < KNOCK_MS or dropped - lifted > _PONDERED_MS:
                 story.mixed |= 1 << square | 1 << other
