@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import chess
 import chess.pgn
-from boardctl.game.undoing import STOOD_MS
 from playwright.sync_api import expect
 
 from boardctl.config import Config
 from boardctl.mock.board import MockBoard
+from boardctl.reading.model import STOOD_MS
 from boardctl.rules.squares import Orientation
 from tests.process import RunningBoard
 from tests.programs import need
