@@ -54,4 +54,5 @@ class Doubts:
         if not mixed | known or position.occupied == OPENING:  # people set that up unaided
             return 0
         kinds = {position.board.piece_at(square) for square in chess.scan_forward(mixed & position.occupied)}
-        return (known | (mixed if len(kinds) > 1 else 0)) & position.occupied & ~shown.missing
+        unwatched = shown.line.sight is Sight.INFERRED  # a capture that nobody saw may have been another
+        return (known | (mixed if len(kinds) > 1 or unwatched else 0)) & position.occupied & ~shown.missing

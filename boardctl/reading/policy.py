@@ -248,7 +248,7 @@ class Policy:
         if amiss < OBJECT or not any(board.generate_legal_moves()):
             return
         attempt = None
-        if best.objected and best.objected == best.line.number and not best.spell:
+        if best.objected and best.objected == best.line.number > shown.line.number and not best.spell:
             attempt = best.line.move
         elif missing.bit_count() == extra.bit_count() == 1:
             attempt = chess.Move(chess.lsb(missing), chess.lsb(extra))

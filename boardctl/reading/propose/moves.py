@@ -126,6 +126,8 @@ def made(
     blink = next((touch for touch in story.touches if touch.square == step.target), None)
     if target & story.wrong & closed:
         sight, landed = Sight.SEEN, switches.dropped[step.target]
+    elif step.castling and step.origin == step.target and step.fills & story.extra:
+        sight, landed = Sight.SEEN, switches.changed_at(step.fills)  # in Chess960 the rook alone may move
     elif target & closed and blink and blink.at > left - model.SAME_TOUCH_MS:
         sight, landed = Sight.SEEN, blink.at
     else:
@@ -163,7 +165,8 @@ def made(
         cost += model.thinking((left - since) / (1 + unseen_turn) - line.flight, line.pace)
         own = line.parent
         if own and own.step and own.step.target == step.origin and left - own.landed < model.PASSING_MS:
-            cost += model.ASIDE  # that piece was only passing
+            replied = line.sight is Sight.SEEN and own.landed < line.left < line.landed < left
+            cost += 0 if replied else model.ASIDE  # that piece was only passing
 
     until = landed if sight is Sight.SEEN else left + _LONGEST_FLIGHT_MS if lifted else context.now
     route, touches = _route(story, step, left if lifted else since, until, felt=sight is Sight.SEEN)
@@ -243,9 +246,13 @@ def _retreating(line: Ply, step: Step) -> float:
 
 
 def parking(story: Story, square: int) -> float:
-    """The cost of a spare piece having been stood there."""
+    """The cost of that switch being closed by a spare piece, or by one that stands on the next square."""
     line, switches = story.line, story.switches
-    cost = model.PARK if 0 < square & 7 < 7 and 8 <= square < 56 else model.PARK_AT_EDGE
+    beside = line.sight is Sight.UNFELT and chess.square_manhattan_distance(line.move.to_square, square) == 1
+    if beside and 0 < switches.dropped[square] - line.left < _LONGEST_FLIGHT_MS:
+        return model.ASTRIDE if len(line.missed) > 1 else model.FIRST_ASTRIDE
+    in_the_way = any(step.target == square for step in line.position.castlings())
+    cost = model.PARK if in_the_way or (0 < square & 7 < 7 and 8 <= square < 56) else model.PARK_AT_EDGE
     if line.start.occupied.bit_count() - line.position.occupied.bit_count() <= story.spare.bit_count():
         cost += model.PARK_FROM_NOWHERE
     at, recent = switches.dropped[square], line.since(line.number - 3)

@@ -32,7 +32,7 @@ def feel(story: Story, edge: Edge, context: Context) -> None:
             story.line = replace(story.line, sight=Sight.TOLD)
     elif bit & story.spare:
         story.spare, story.stuck = story.spare ^ bit, story.stuck & ~bit
-        story.cost += model.CENTRE
+        story.cost += model.WOKEN_ORIGIN if chess.BB_KING_ATTACKS[square] & story.unfelt else model.CENTRE
         story.wrong |= bit & story.line.position.occupied
     elif not bit & story.wrong:
         story.wrong |= bit
