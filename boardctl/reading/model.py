@@ -39,6 +39,7 @@ CENTRE: Final = 4.2  # an unfelt piece was pushed onto its switch
 STAYS_UNFELT: Final = counted.STAYS_UNFELT  # it was not, and its side made another move
 BRUSH: Final = counted.BRUSH  # a standing piece was shifted, which is a landing too
 ASKED_TOUCH: Final = 0.2  # the piece that the board asked about was touched
+UNHEEDED: Final = 1.5  # it moved on instead, and was not felt to leave
 SLIP: Final = 12.0  # a button was pressed by mistake
 
 PARK_AT_EDGE: Final = 6.5
@@ -110,8 +111,8 @@ LATE_KING: Final = 12.0  # the second king was slow to follow the first
 # Other starts.
 TURNED: Final = 0.1  # only breaks the tie before the first move
 ODDS: Final = 3.0
-TAKEN_OFF: Final = 1.8  # added for each piece that was felt first, and twice for a pawn
-PAWN_ODDS: Final = 8.0  # if it was never felt: a pawn is far more often just off centre
+TAKEN_OFF: Final = 3.5  # added for each piece that was felt first
+PAWN_ODDS: Final = 8.0  # a pawn is far more often just off centre
 QUEEN_ODDS: Final = 1.5
 MIRRORED: Final = 9.0
 KING_HAD_STEPPED: Final = 5.0  # added: a queen seldom begins with a single step

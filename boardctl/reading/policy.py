@@ -20,7 +20,8 @@ SEND = 0.998  # one that is less likely is not sent to a server unless the playe
 OBJECT = 0.9  # that something is amiss
 SHOW_ENDING = 0.7  # a mate that was not felt to land
 PLAIN = 0.99  # a move that is less likely is asked about
-ASK_VANISHED = 0.6  # that a piece which seems to be in a hand has moved
+ASK_VANISHED = 0.2  # that a piece which seems to be in a hand has moved
+ASK_LONG_GONE = 0.03  # the same, after a long pause
 ASKED_PLIES = 4  # a question is dropped once play has gone on for so many
 MOST_CANDIDATES = 6
 SHOW_LAG = 6.0  # no story is shown that costs this much more than the best
@@ -162,7 +163,7 @@ class Policy:
             line.number < shown.line.number and shown.line.back_to(line.number).key == line.key
         ):
             if story.wrong and not shown.line.hidden:
-                return inf
+                return self._last_edge + PAUSE_MS if _only_passed(shown.line, story) else inf
             left_out = not line.step and line.start.occupied != shown.line.start.occupied
             return self._last_edge + (STILL_MS[-1] if left_out else GESTURE_MS)
         if line.hidden:
@@ -265,10 +266,10 @@ class Policy:
         if shown.missing and still >= ASK_MS:
             moves = belief.next_moves(stories, line)
             moved = sum(moves.values())
-            # A partner cannot reply to a move until it is read, however plain it is.
-            if moved >= ASK_VANISHED and (
-                self._context.expected.guided or max(moves.values()) < PLAIN * moved
-            ):
+            # A plain move is left to its reply, unless none comes, or a partner has yet to hear of it.
+            urgent = self._context.expected.guided or still > LONG_PAUSE_MS
+            likely = moved >= (ASK_VANISHED if still < LONG_PAUSE_MS else ASK_LONG_GONE)
+            if likely and (urgent or max(moves.values()) < PLAIN * moved):
                 return Question(line.number + 1, _likeliest(moves))
         for ply in line.since(line.number - ASKED_PLIES - 1)[::-1]:
             readings = self.readings.get(ply.number, {})
@@ -292,6 +293,12 @@ def _visible(story: Story) -> Story:
     elif story.event is not Event.MOVE:
         copy.owed = 0
     return copy
+
+
+def _only_passed(shown: Ply, story: Story) -> bool:
+    """Whether the piece of the move that is shown went on at once, so that it is still being made."""
+    left = story.switches.lifted[shown.move.to_square]
+    return story.line.number == shown.number - 1 and 0 < left - shown.landed < model.SAME_TOUCH_MS
 
 
 def _likeliest(readings: belief.Readings) -> tuple[chess.Move, ...]:

@@ -64,6 +64,13 @@ class Context:
     asked: Question | None = None
     promotions: dict[int, chess.PieceType] = field(default_factory=dict)  # chosen pieces, by ply
 
+    def asked_about(self, line: Ply) -> chess.Square | None:
+        """Where, in that line, the piece stands that the players have been asked to centre."""
+        if not self.asked or self.asked.ply > line.number:
+            return None
+        asked, *later = (ply.step for ply in line.since(self.asked.ply - 1) if ply.step)
+        return None if any(step.squares >> asked.target & 1 for step in later) else asked.target
+
     def called(self, line: Ply) -> chess.Move | None:
         """The move that must come next, which is a null move until it is known. None if any may."""
         expected = self.expected

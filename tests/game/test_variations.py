@@ -194,7 +194,7 @@ def test_a_king_that_goes_to_the_centre_like_a_queen_still_gives_the_result():
 @pytest.mark.parametrize("ending", ["mate", "resignation", "none"])
 def test_the_same_odds_set_up_again_begin_the_next_game(ending, gap):
     table = MockTable()
-    table.touch("-b1", gap=9000)
+    table.touch("-a1 -b1", gap=4500)
     start = table.switches
     table.touch("-e2 +e4", gap=1500)
     table.play("e5 Bc4 Nc6 Qh5 Nf6" + " Qxf7#" * (ending == "mate"), think=3000)

@@ -117,6 +117,8 @@ def made(
     cost, stuck = 0.0, 0
     if not lifted and origin & step.vacates & closed & ~blind:
         cost, stuck = model.STUCK, origin
+    elif origin & story.unfelt and step.origin == context.asked_about(line):
+        cost = model.UNHEEDED
 
     if (
         switches.fallen & step.squares & position.occupied

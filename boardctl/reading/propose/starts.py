@@ -53,15 +53,15 @@ def seated(story: Story, context: Context, sides: Sides, seats: Sequence[Orienta
         bare = base.missing & ~_USUAL.kings
         if usual and not base.extra and bare.bit_count() <= MOST_LEFT_OUT:
             for squares in filter(None, chess.SquareSet(bare).carry_rippler()):
-                cost = _odds_cost(squares, felt=squares & switches.worked, since=squares & ~base.owed)
-                yield base.after(Event.START, line=_without(squares, story.line, cost))
+                taken_off = model.TAKEN_OFF * (squares & switches.worked & ~base.owed).bit_count()
+                yield base.after(
+                    Event.START, line=_without(squares, story.line, _odds_cost(squares) + taken_off)
+                )
 
 
-def _odds_cost(squares: chess.Bitboard, *, felt: chess.Bitboard, since: chess.Bitboard) -> float:
-    """Of leaving those pieces out. Some had been `felt`, and some of those left `since` the set-up."""
+def _odds_cost(squares: chess.Bitboard) -> float:
     cost = (model.QUEEN_ODDS if squares & _USUAL.queens else model.ODDS) + 0.5 * (squares.bit_count() - 1)
-    cost += (model.PAWN_ODDS - model.ODDS) * (squares & _USUAL.pawns & ~felt).bit_count()
-    return cost + model.TAKEN_OFF * ((felt & since).bit_count() + (felt & since & _USUAL.pawns).bit_count())
+    return cost + (model.PAWN_ODDS - model.ODDS) * (squares & _USUAL.pawns).bit_count()
 
 
 def excusing(

@@ -27,7 +27,8 @@ def feel(story: Story, edge: Edge, context: Context) -> None:
         return
     if bit & story.unfelt:
         story.unfelt ^= bit
-        _touch(story, square, edge.at, min(model.CENTRE, _blink(story, square, edge.at, context)))
+        cost = model.ASKED_TOUCH if square == context.asked_about(story.line) else model.CENTRE
+        _touch(story, square, edge.at, min(cost, _blink(story, square, edge.at, context)))
         if story.line.hidden and story.line.step and story.line.step.target == square:
             story.line = replace(story.line, sight=Sight.TOLD)
     elif bit & story.spare:
@@ -76,15 +77,8 @@ def _blink(story: Story, square: int, at: Millis, context: Context) -> float:
     """A piece's switch was open, and has closed."""
     line, lifted = story.line, story.switches.lifted[square]
     holding = story.missing & line.position.ours & ~story.owed
-    centred = _HANDLED_MS <= at - lifted < _PONDERED_MS and not holding
-    if context.asked and context.asked.ply <= line.number and centred:
-        asked, *later = (ply.step for ply in line.since(context.asked.ply - 1) if ply.step)
-        if (
-            asked.move in context.asked.candidates
-            and asked.target == square
-            and not any(step.squares >> square & 1 for step in later)
-        ):
-            return model.ASKED_TOUCH
+    if _HANDLED_MS <= at - lifted < _PONDERED_MS and not holding and square == context.asked_about(line):
+        return model.ASKED_TOUCH
     fell_together = at - lifted > model.SAME_TOUCH_MS and story.mixed >> square & 1
     if story.switches.fallen >> square & 1 or fell_together:
         return model.FALLEN
