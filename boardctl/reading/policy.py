@@ -11,7 +11,7 @@ from boardctl.basics import Millis
 from boardctl.reading import belief, model
 from boardctl.reading.doubts import Doubts
 from boardctl.reading.events import Event
-from boardctl.reading.ply import Sight
+from boardctl.reading.ply import Ply, Sight
 from boardctl.reading.report import Guess, Landing, Mistake, Question
 from boardctl.reading.story import Context, Story
 

@@ -94,7 +94,7 @@ def refresh(host: Story) -> list[Story]:
     """Weigh the rivals again after the moves since they fell asleep. Those that now lead are woken."""
     fresh = []
     for rival in host.rivals:
-        if not rival.squares or rival.host_key == host.line.key:
+        if not rival.squares:
             fresh.append(rival)
         elif (line := _line(host, rival)) and (lag := rival.cost + line.cost - host.line.cost) <= MOST_LAG:
             fresh.append(rival._replace(lag=lag, line=line, host_key=host.line.key))
@@ -112,24 +112,26 @@ def wake(host: Story, wanted: Callable[[Rival], object], *, copies: bool = False
     They leave the host, unless they are only `copies` that look for moves which the host does not have.
     """
     woken: list[Rival] = []
-    others: list[Rival] = []
+    kept: list[Rival] = []
     for rival in host.rivals:
-        (woken if wanted(rival) else others).append(rival)
-    if woken and not copies:
-        host.rivals = tuple(others)
+        if not wanted(rival):
+            kept.append(rival)
+        elif line := _line(host, rival):
+            woken.append(rival._replace(line=line, host_key=host.line.key))
+            kept += woken[-1:] if copies else ()
+    if woken or len(kept) < len(host.rivals):
+        host.rivals = tuple(kept)
     stories = []
     for rival in woken:
-        if line := _line(host, rival):
-            story = host.after(host.event, rival.cost, line)
-            story.unfelt, story.focus = host.unfelt ^ rival.unfelt, rival.squares if copies else chess.BB_ALL
-            numbers = {ply.number for ply in rival.changes}
-            story.rivals = tuple(
-                other
-                for other in host.rivals
-                if not other.squares & rival.squares
-                and numbers.isdisjoint([ply.number for ply in other.changes])
-            )
-            stories.append(story)
+        story = host.after(host.event, rival.cost, rival.line)
+        story.unfelt, story.focus = host.unfelt ^ rival.unfelt, rival.squares if copies else chess.BB_ALL
+        numbers = {ply.number for ply in rival.changes}
+        story.rivals = tuple(
+            other
+            for other in kept
+            if not other.squares & rival.squares and numbers.isdisjoint([ply.number for ply in other.changes])
+        )
+        stories.append(story)
     return stories
 
 

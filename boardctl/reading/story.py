@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from math import inf
@@ -63,6 +64,7 @@ class Context:
     arranged: bool = False  # the players have said that the pieces stand ready
     asked: Question | None = None
     promotions: dict[int, chess.PieceType] = field(default_factory=dict)  # chosen pieces, by ply
+    unmirrored: deque[int] = field(default_factory=lambda: deque(maxlen=16))  # keys of lines that cannot be
 
     def asked_about(self, line: Ply) -> chess.Square | None:
         """Where, in that line, the piece stands that the players have been asked to centre."""

@@ -83,25 +83,31 @@ def listing_costs(moves):
 
 
 def long_game(seed):
-    """Much the same positions stand around both plies, so that only the length of the game differs."""
+    """The same pieces stand around both plies, so that only the length of the game differs.
+
+    No position comes twice, since that would feel like going back.
+    """
     rng = random.Random(seed)
     while True:
-        board = chess.Board()
+        board, met = chess.Board(), set()
         for move in invent_game(board, EARLY - WINDOW // 2, rng.random()):
             board.push(move)
-        outward = []
-        for _ in range(WINDOW // 2):
-            quiet = [m for m in board.legal_moves if not (board.is_irreversible(m) or board.gives_check(m))]
-            outward.append(rng.choice(quiet) if quiet else chess.Move.null())
-            board.push(outward[-1])
-        rounds = [outward[n : n + 2] for n in range(0, len(outward), 2)]
-        homeward = [chess.Move(m.to_square, m.from_square) for pair in reversed(rounds) for m in pair]
-        moves, to_and_fro = board.move_stack, 5 * (homeward + outward)
-        for file in rng.sample("abcdefgh", 3):  # pawn moves keep the game from being drawn
-            moves += [*to_and_fro, *map(chess.Move.from_uci, (f"{file}2{file}3", f"{file}7{file}6"))]
-        board = chess.Board()
-        if all(board.is_legal(move) and board.push(move) is None for move in moves):
-            return moves
+        while board.ply() < LATE + WINDOW:
+            push = board.halfmove_clock > 90  # a pawn move keeps the game from being drawn
+            quiet = [
+                move
+                for move in board.legal_moves
+                if board.is_zeroing(move) == push
+                and not (board.is_capture(move) or board.gives_check(move) or move.promotion)
+            ]
+            if not quiet:
+                break
+            board.push(rng.choice(quiet))
+            if board.occupied in met:
+                break
+            met.add(board.occupied)
+        else:
+            return board.move_stack
 
 
 def sampling_scores(games):

@@ -90,7 +90,7 @@ def excusing(
         return
     # An illegal move in the line may prove legal too.
     room += model.WILD * any(ply.step and ply.step.illegal for ply in line.backwards())
-    if room > model.MIRRORED and (other := mirrored(story, sides)):
+    if room > model.MIRRORED and (other := mirrored(story, context, sides)):
         other.cost += model.KING_HAD_STEPPED * bool(story.missing & board.kings & ~line.start.board.kings)
         yield other
     for origin in chess.scan_reversed(
@@ -102,7 +102,7 @@ def excusing(
                 yield _accepting(story.after(Event.START, line=swapped))
 
 
-def mirrored(story: Story, sides: Sides) -> Story | None:
+def mirrored(story: Story, context: Context, sides: Sides) -> Story | None:
     """The same moves on the wood, had the kings and queens been set up the other way round."""
     line, orientation = story.line, story.switches.orientation
     first = line.back_to(0)
@@ -113,8 +113,15 @@ def mirrored(story: Story, sides: Sides) -> Story | None:
     if step and line.parent and line.position.board.queens >> step.target & 1 and _is_leap(step.move):
         line = line.parent  # it may be the king's half of a castling
     switches = sides[orientation._replace(mirrored=True)]
-    other = reread(line.since(0), _without(bare, first, first.choices + model.MIRRORED), switches, flip=7)
-    return _accepting(seen_from(story, switches, other)) if other else None
+    plies, other = line.since(0), _without(bare, first, first.choices + model.MIRRORED)
+    if not set(context.unmirrored).isdisjoint(ply.key for ply in plies):
+        return None
+    for ply in plies:
+        if not (following := reread([ply], other, switches, flip=7)):
+            context.unmirrored.append(ply.key)
+            return None
+        other = following
+    return _accepting(seen_from(story, switches, other))
 
 
 def from_other_side(story: Story, sides: Sides) -> Iterator[Story]:
