@@ -13,6 +13,7 @@ from boardctl.reading.doubts import Doubts
 from boardctl.reading.events import Event
 from boardctl.reading.ply import Ply, Sight
 from boardctl.reading.report import Guess, Landing, Mistake, Question
+from boardctl.reading.sliding import landing_wait
 from boardctl.reading.story import Context, Story
 
 SURE = 0.96  # a move that is less likely is a guess
@@ -33,10 +34,6 @@ ASK_MS: Millis = 1500
 STILL_MS = (PAUSE_MS, ASK_MS, LONG_PAUSE_MS, 7000, 12_000, 20_000)  # the chances are weighed again after each
 GESTURE_MS: Millis = 300  # a takeback or a signal stands this long before it is shown
 GLITCH_MS: Millis = 700  # disorder that ends sooner was a fault of the wiring
-BLIP_MS: Millis = 70  # a magnet in the air can close a switch for this long
-SLIDE_STEP_MS: Millis = 200  # a piece that arrives from next door this fast is being dragged
-SLIDE_WAIT_MS: Millis = 220
-SLOWEST_SLIDE_MS: Millis = 520
 SECOND_HAND_MS: Millis = 400  # while another of the mover's pieces is up
 MOST_IN_HAND = 2
 CLEARING_SQUARES = 7  # this many disagree when a board is spilt or put away
@@ -45,6 +42,7 @@ CLEARING_SQUARES = 7  # this many disagree when a board is spilt or put away
 class Policy:
     def __init__(self, first: Story, context: Context) -> None:
         self._context = context
+        self._now = self._last_edge = context.now
         self._disorder_since: Millis = inf
         self._went_back: Millis = -inf
         self.shown = _visible(first)  # a copy, which outlasts its story
@@ -98,9 +96,6 @@ class Policy:
             self.mistake, self.clearing, self._disorder_since = None, False, inf
         self.question = None if self.arranging or self.signal else self._question(stories)
 
-    def _has_stood(self, ms: Millis) -> bool:
-        return self._reached(self._last_edge + ms)
-
     def _reached(self, moment: Millis) -> bool:
         if self._now < moment < self.due:
             self.due = moment
@@ -147,13 +142,8 @@ class Policy:
         if line.key == shown.line.key and line.start.key == shown.line.start.key:
             return -inf
         missing = story.missing & ~(story.owed if story.event is Event.MOVE else 0)
-        if (
-            story.objected
-            and line.start is not shown.line.start
-            and not self.arranging
-            and line.position.board.turn != shown.line.position.board.turn
-            and not line.number
-        ):
+        black_first = not line.number and line.position.board.turn != shown.line.position.board.turn
+        if story.objected and black_first and line.start is not shown.line.start and not self.arranging:
             return inf
         if story.objected and story.undone and story.undone[-1].key == shown.line.key:
             return inf  # a piece that had stood is objected to from there
@@ -167,19 +157,7 @@ class Policy:
             left_out = not line.step and line.start.occupied != shown.line.start.occupied
             return self._last_edge + (STILL_MS[-1] if left_out else GESTURE_MS)
         if line.hidden:
-            chance = belief.chance(
-                stories, lambda one: one.line.number == line.number and one.line.move == line.move
-            )
-            others = belief.other_readings((), story).get(line.number, {})
-            chance *= 1 - sum(others.values())
-            over = not any(line.position.board.generate_legal_moves())
-            if missing & line.position.ours and chance >= OBJECT:
-                return self._last_edge + GESTURE_MS
-            return (
-                self._last_edge + LONG_PAUSE_MS
-                if chance >= (SHOW_ENDING if over else SURE) and not missing
-                else inf
-            )
+            return self._last_edge + _wait_for_hidden(story, stories, missing)
         if missing >> line.step.target & 1:
             return inf
         if line.sight is not Sight.SEEN:
@@ -187,15 +165,9 @@ class Policy:
         if line.step.replaces and switches.dropped[line.step.target] < line.landed:
             return line.landed + GESTURE_MS  # the blink was faint
         if also_up := missing & line.position.theirs:
-            return self._last_edge + (
-                LONG_PAUSE_MS if also_up & line.position.board.kings else SECOND_HAND_MS
-            )
-        hurried = (
-            line.landed - line.left < model.SAME_TOUCH_MS
-            and line.pace > model.FAST_PACE_MS
-            and not line.step.victim
-        )
-        return line.landed + (_slide_wait(story) or (BLIP_MS if hurried else 0))
+            kings = also_up & line.position.board.kings
+            return self._last_edge + (LONG_PAUSE_MS if kings else SECOND_HAND_MS)
+        return line.landed + landing_wait(story)
 
     def _has_begun(self, story: Story) -> bool:
         """Whether the pieces have reached the position that they were led to, or play has gone on anyway."""
@@ -308,26 +280,12 @@ def _likeliest(readings: belief.Readings) -> tuple[chess.Move, ...]:
     ]
 
 
-def _slide_wait(story: Story) -> Millis:
-    """A piece that is being dragged, and could go further, has not landed just because it touched down."""
-    line, switches = story.line, story.switches
-    step, parent = line.step, line.parent
-    assert step and parent
-    if step.victim or step.castling or not chess.BB_RAYS[step.origin][step.target]:
-        return 0
-    stride = (step.target - step.origin) // chess.square_distance(step.origin, step.target)
-    behind, beyond = step.target - stride, step.target + stride
-    if switches.lifted[behind] < line.left:
-        return 0
-    pace = min(switches.dropped[step.target] - switches.lifted[behind], SLOWEST_SLIDE_MS)
-    if behind != step.origin:
-        pace = max(pace, switches.lifted[behind] - switches.dropped[behind])
-    elif pace > SLIDE_STEP_MS and switches.lifted[step.target] < line.left:
-        return 0
-    onward = chess.BB_KING_ATTACKS[step.target] & (1 << beyond if beyond >= 0 else 0)
-    if not any(parent.position.board.generate_legal_moves(1 << step.origin, onward)) and not any(
-        castling.target == beyond and castling.origin == step.origin
-        for castling in parent.position.castlings()
-    ):
-        return 0
-    return SLIDE_WAIT_MS if pace <= SLIDE_STEP_MS else SLOWEST_SLIDE_MS
+def _wait_for_hidden(story: Story, stories: Sequence[Story], missing: chess.Bitboard) -> Millis:
+    """A move that was not felt to land is shown once the reply begins, or if it is sure and has stood."""
+    line = story.line
+    chance = belief.chance(stories, lambda one: one.line.number == line.number and one.line.move == line.move)
+    chance *= 1 - sum(belief.other_readings((), story).get(line.number, {}).values())
+    if missing:
+        return GESTURE_MS if missing & line.position.ours and chance >= OBJECT else inf
+    over = not any(line.position.board.generate_legal_moves())
+    return LONG_PAUSE_MS if chance >= (SHOW_ENDING if over else SURE) else inf

@@ -40,7 +40,7 @@ class Expectation:
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    """Hypotheses that the switches cannot tell apart. They first differ at `ply`, counted from 1."""
+    """The moves that `ply`, counted from 1, may have been. Centring the piece would show which."""
 
     ply: int
     candidates: tuple[chess.Move, ...]  # the likeliest first
@@ -75,7 +75,7 @@ class Mistake:
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    """The best hypothesis so far. Squares are the game's, so already turned, except where noted."""
+    """The story that is shown. Squares are the game's, so already turned, except where noted."""
 
     moves: tuple[TimedMove, ...] = ()  # the same object for as long as nothing in it changes
     turned: bool = False  # White sits by the squares wired as ranks 7 and 8

@@ -17,7 +17,7 @@ from boardctl.basics import Millis
 from boardctl.reading import model, rivals
 from boardctl.reading.events import Event
 from boardctl.reading.propose import going_back, illegal, moves, rearranging, starts, touches
-from boardctl.reading.story import Context, Story
+from boardctl.reading.story import Context, Rival, Story
 from boardctl.reading.switches import Edge, Sides
 from boardctl.rules.squares import OPENING, Orientation
 
@@ -41,6 +41,8 @@ class Search:
         self._sides, self._seats, self._context = sides, seats, context
         self._last_edge = context.now
         self._refreshed = 0
+        self._best = self._best_play = inf
+        self._best_fit = inf  # of the stories that need no rule to have been broken
         self._pool: dict[Hashable, Story] = {}
         self._stories: list[Story] = []
         self._advance(list(stories))
@@ -124,8 +126,8 @@ class Search:
 
     def _advance(self, stories: list[Story]) -> None:
         context = self._context
-        self._best_fit = inf  # of the stories that need no rule to have been broken
-        self._pool, self._best, self._best_play, context.limit = {}, inf, inf, inf
+        self._best = self._best_play = self._best_fit = context.limit = inf
+        self._pool = {}
         queue: list[tuple[float, bool, int, Story]] = []
         for story in stories:
             story.focus = chess.BB_ALL
@@ -173,31 +175,14 @@ class Search:
 
     def _guesses(self, story: Story) -> Iterator[Story | None]:
         """The events that the switches did not plainly show."""
-        context, position = self._context, story.line.position
+        context = self._context
         tried = story.wrong, story.touches, bool(context.still)
         explained = story.plain and story.extra and self._best_fit < story.rank
         if story.rank > self._best_play + GUESS_BEAM or tried == story.tried or explained:
             return
         story.tried = tried
         if story.rivals and story.focus == chess.BB_ALL:
-            squares = story.wrong | story.unfelt & position.ours
-            for origin in chess.scan_reversed(story.missing & position.ours):
-                squares |= position.reach(origin)
-            squares = chess.BB_ALL if story.extra and self._best_fit > story.rank - 5 else squares
-            silent = story.missing & position.theirs or (story.touches and not story.missing) or story.extra
-            yield from rivals.wake(
-                story,
-                lambda rival: (
-                    rival.squares & squares
-                    or (
-                        silent
-                        and rival.unfelt
-                        & ~story.unfelt
-                        & rival.line.position.board.occupied_co[position.board.turn]
-                    )
-                ),
-                copies=True,
-            )
+            yield from self._rivals_that_may_fit(story)
         if not going_back.is_picked_up(story):
             yield from going_back.retaken(story, context)
         yield from moves.hidden(story, context)
@@ -210,16 +195,25 @@ class Search:
                 yield from starts.seated(story, context, self._sides, self._seats)
         if story.extra or (story.touches and story.wrong):
             yield from moves.from_stuck_switches(story, context)
-            if story.paid - story.claimable + model.UNDERPROMOTION < self._best_fit and (
-                story.event is not Event.START or not story.line.number
-            ):
-                yield from starts.excusing(
-                    story,
-                    context,
-                    self._sides,
-                    self._seats,
-                    min(self._best_fit, context.limit) + 2 - story.paid + story.claimable,
-                )
+            paid, restarted = story.paid - story.claimable, story.event is Event.START and story.line.number
+            if paid + model.UNDERPROMOTION < self._best_fit and not restarted:
+                room = min(self._best_fit, context.limit) + 2 - paid
+                yield from starts.excusing(story, context, self._sides, self._seats, room)
+
+    def _rivals_that_may_fit(self, story: Story) -> list[Story]:
+        """Those that differ where a move may be under way, or have an unfelt piece to make it."""
+        position = story.line.position
+        squares = story.wrong | story.unfelt & position.ours
+        for origin in chess.scan_reversed(story.missing & position.ours):
+            squares |= position.reach(origin)
+        squares = chess.BB_ALL if story.extra and self._best_fit > story.rank - 5 else squares
+        unfelt_mover = story.missing & position.theirs or (story.touches and not story.missing) or story.extra
+
+        def may_fit(rival: Rival) -> object:
+            ours = rival.line.position.board.occupied_co[position.board.turn]
+            return rival.squares & squares or (unfelt_mover and rival.unfelt & ~story.unfelt & ours)
+
+        return rivals.wake(story, may_fit, copies=True)
 
     def _ends(self, story: Story) -> Iterator[Story]:
         context = self._context

@@ -1,4 +1,4 @@
-"""One hypothesis: a story of what the hands have done, where it leaves the pieces, and what it has cost."""
+"""A story of what the hands have done, where it leaves the pieces, and what it has cost."""
 
 from __future__ import annotations
 
@@ -192,12 +192,8 @@ class Story:
         if wrong & (wrong - 1) and missing & (position.board.castling_rights | position.board.kings):
             for castling in position.castlings():
                 if not wrong & ~castling.squares:
-                    return (
-                        cost
-                        + model.LIFTED
-                        + 2 * model.PASSING
-                        + model.holding(now - switches.changed_at(wrong))
-                    )
+                    cost += model.LIFTED + 2 * model.PASSING
+                    return cost + model.holding(now - switches.changed_at(wrong))
         if held := self.wrong & ~switches.closed & position.ours & ~fallen:
             origin = max(chess.scan_reversed(held), key=switches.lifted.__getitem__)
             reach, left = position.reach(origin), max(switches.lifted[origin], self.went_back)
@@ -207,12 +203,10 @@ class Story:
                     cost += model.WOKEN_ORIGIN - touch.paid  # it was felt again as it set off
             if missing >> origin & 1:
                 missing ^= 1 << origin
-                cost += (model.LIFTED if reach else model.CENTRE) + model.still_holding(
-                    now - left, line.carry
-                )
-                cost += (
-                    model.thinking(left - line.landed - line.flight, line.pace) if line.landed > -inf else 0
-                )
+                cost += model.LIFTED if reach else model.CENTRE
+                cost += model.still_holding(now - left, line.carry)
+                if line.landed > -inf:
+                    cost += model.thinking(left - line.landed - line.flight, line.pace)
         takeable = reach
         for square in chess.scan_reversed(missing & position.theirs):
             lifted = switches.lifted[square]
@@ -222,19 +216,12 @@ class Story:
                 takeable, missing = 1 << square, missing ^ 1 << square
             elif held and left < lifted > now - model.SAME_TOUCH_MS:
                 # The reply has begun a little early.
-                cost, self.plain, missing = (
-                    cost + model.LIFTED + model.early(now - lifted),
-                    False,
-                    missing ^ 1 << square,
-                )
+                cost += model.LIFTED + model.early(now - lifted)
+                self.plain, missing = False, missing ^ 1 << square
                 reach |= position.board.attacks_mask(square) | chess.BB_FILES[square & 7]
-            if (
-                line.step
-                and line.step.target == square
-                and lifted - line.landed < model.SAME_TOUCH_MS
-                and not missing >> square & 1
-            ):
-                cost += model.ASIDE  # it was only passing
+            passing = line.step and line.step.target == square and lifted - line.landed < model.SAME_TOUCH_MS
+            if passing and not missing >> square & 1:
+                cost += model.ASIDE
         if missing:
             cost, self.plain = cost + model.ASIDE * missing.bit_count(), False
         for square in chess.scan_reversed(wrong & switches.closed):

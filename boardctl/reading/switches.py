@@ -124,7 +124,7 @@ class Switches:
 
 
 class Sides(dict[Orientation, Switches]):
-    """The switches from each side that a hypothesis has asked for."""
+    """The switches from each side that a story has asked for."""
 
     def __missing__(self, orientation: Orientation) -> Switches:
         self[orientation] = next(iter(self.values())).seen_from(orientation)

@@ -9,7 +9,7 @@ import chess
 from boardctl.reading import model
 from boardctl.reading.events import Event
 from boardctl.reading.position import Position, Step
-from boardctl.reading.propose.moves import made
+from boardctl.reading.propose.making import made
 from boardctl.reading.story import Context, Story
 
 _MOST_OBJECTED = 16  # plies, so that a line which never stands cannot grow for ever

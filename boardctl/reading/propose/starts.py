@@ -14,7 +14,7 @@ import chess
 from boardctl.reading import model
 from boardctl.reading.events import Event
 from boardctl.reading.ply import Ply
-from boardctl.reading.propose.moves import REPLIES_TO_STAND
+from boardctl.reading.propose.making import REPLIES_TO_STAND
 from boardctl.reading.story import Context, Story, Touch
 from boardctl.reading.switches import Sides, Switches
 from boardctl.rules.squares import OPENING, Orientation
