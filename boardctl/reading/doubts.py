@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from math import inf
 
 import chess
@@ -31,6 +32,14 @@ class Doubts:
                 self._wood, self._since = best.line.position, now
         elif not best.objected and not best.spell.awaited:
             self._spilt |= best.spell.opened | shown.missing
+
+    def caught_up(self, shown: Story, stories: Sequence[Story]) -> None:
+        """Other moves that nobody saw may have filled the same squares with other pieces."""
+        for story in stories:
+            if story.switches is shown.switches and story.line.sight is Sight.INFERRED and not story.wrong:
+                self._reread |= story.line.position.differing(shown.line.position)
+                for rival in story.rivals:
+                    self._reread |= rival.squares
 
     def changed(self, old: Story, shown: Story, *, objected: bool) -> None:
         """Another line is shown. A move that ends an objection may be only a step of the way back."""

@@ -48,7 +48,6 @@ PARK_LATE: Final = 2.0  # added if none was taken just before
 PARK_FROM_NOWHERE: Final = 1.0  # added if no piece has been taken
 PARK_WHILE_HOLDING: Final = 6.0
 ASTRIDE: Final = 4.0  # an unfelt piece stands so far out that it closes the next square's switch
-FIRST_ASTRIDE: Final = 9.0  # on a board that had felt every landing
 STUCK: Final = 12.0  # a switch did not open when its piece left
 ONTO_SPARE: Final = 2.5  # a move went to a switch that was closed already
 

@@ -21,8 +21,9 @@ SEND = 0.998  # one that is less likely is not sent to a server unless the playe
 OBJECT = 0.9  # that something is amiss
 SHOW_ENDING = 0.7  # a mate that was not felt to land
 PLAIN = 0.99  # a move that is less likely is asked about
-ASK_VANISHED = 0.2  # that a piece which seems to be in a hand has moved
-ASK_LONG_GONE = 0.03  # the same, after a long pause
+# That a piece which seems to be in a hand has moved, until the board has been still for so long. In the end
+# a piece that has more likely fallen off must be asked back instead.
+ASK_VANISHED = ((3000, 0.2), (12_000, 0.03), (inf, 0.6))
 ASKED_PLIES = 4  # a question is dropped once play has gone on for so many
 MOST_CANDIDATES = 6
 SHOW_LAG = 6.0  # no story is shown that costs this much more than the best
@@ -86,6 +87,8 @@ class Policy:
             self.mistake = None
             if shown.line.number < old.line.number and shown.went_back > self._went_back:
                 self.taken_back_at, self._went_back = max(last_edge, shown.went_back), shown.went_back
+        if story and shown.line.sight is Sight.INFERRED and not shown.wrong:
+            self.doubts.caught_up(story, stories)
         if story and (shown.line is not old.line or not shown.wrong or self._context.still):
             self._weigh_moves(stories, story)
         if shown.wrong and not self.arranging and not self.signal:
@@ -240,11 +243,13 @@ class Policy:
             moved = sum(moves.values())
             # A plain move is left to its reply, unless none comes, or a partner has yet to hear of it.
             urgent = self._context.expected.guided or still > LONG_PAUSE_MS
-            likely = moved >= (ASK_VANISHED if still < LONG_PAUSE_MS else ASK_LONG_GONE)
+            likely = moved >= next(least for until, least in ASK_VANISHED if still < until)
             if likely and (urgent or max(moves.values()) < PLAIN * moved):
                 return Question(line.number + 1, _likeliest(moves))
         for ply in line.since(line.number - ASKED_PLIES - 1)[::-1]:
             readings = self.readings.get(ply.number, {})
+            if ply.sight is Sight.INFERRED:
+                break  # its pieces are named instead
             if ply.step and not ply.step.illegal and not moved_since >> ply.step.target & 1:
                 due = (still and not shown.wrong) or (asked and asked.ply == ply.number)
                 if (

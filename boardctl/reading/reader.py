@@ -123,6 +123,7 @@ class Reader:
             )
             stories = self._search.stories
             playing = [story for story in stories if not story.spell and story.rank < stories[0].rank + 4]
+            playing = [story for story in playing if story.switches is playing[0].switches]
             self._gap = Gap(playing[:4] or stories[:1], self._sides, self._context)
             for side in self._sides.values():
                 side.jump_to(switches)
@@ -227,7 +228,12 @@ class Reader:
         self._search.observe_stillness(now, STILL_MS[self._pauses])
         self._pauses += 1
         best, shown = self._search.stories[0], self._policy.shown
-        if self._gap and self._pauses == 1 and (best.spell or best.extra or best.objected):
+        if (
+            self._gap
+            and self._pauses == 1
+            and self._policy.arranging
+            and (best.spell or best.extra or best.objected)
+        ):
             self._gap.retry()
         unfelt_at_start = shown.line.position.occupied == OPENING and not shown.line.number and not best.spell
         if self._policy.arranging and self._pauses == len(STILL_MS) and unfelt_at_start:

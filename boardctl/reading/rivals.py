@@ -95,11 +95,26 @@ def refresh(host: Story) -> list[Story]:
     fresh = []
     for rival in host.rivals:
         if not rival.squares:
-            fresh.append(rival)
+            fresh += [new] if (new := _by_landings(host, rival)).lag <= MOST_LAG else []
         elif (line := _line(host, rival)) and (lag := rival.cost + line.cost - host.line.cost) <= MOST_LAG:
             fresh.append(rival._replace(lag=lag, line=line, host_key=host.line.key))
     host.rivals = tuple(sorted(fresh, key=_lag))
     return wake(host, lambda rival: rival.lag < 0)
+
+
+def _by_landings(host: Story, rival: Rival) -> Rival:
+    """A rival whose pieces stand as its host's do. Only a switch that proves dead, or sound, bears on it."""
+    line, own, worked = host.line, rival.line, host.switches.worked
+    then = line.back_to(own.number)
+    if then.key != rival.host_key or own.missed == then.missed:
+        return rival
+    before = rival.landings
+    if before is None:
+        before = own.cost - own.choices - model.captures(own.captures, own.unseen_captures)
+        before -= then.cost - then.choices - model.captures(then.captures, then.unseen_captures)
+    now = model.landings(line.landings, own.missed + line.missed[len(then.missed) :], worked)
+    now -= model.landings(line.landings, line.missed, worked)
+    return rival._replace(lag=rival.lag + now - before, landings=now)
 
 
 def on(squares: chess.Bitboard) -> Callable[[Rival], object]:

@@ -49,6 +49,7 @@ class Rival(NamedTuple):
     cost: float  # the part of the lag that is not in its line
     line: Ply  # as it was then, with the key of its host's
     host_key: int
+    landings: float | None = None  # the part of the lag that its unfelt landings were last found to make
 
 
 @dataclass(slots=True, eq=False)

@@ -108,7 +108,7 @@ def lift(**options):
 
 @scene
 def long_lift(**options):
-    return settled(after("e4 e5", "-g1", **options), 31_000)
+    return settled(after("e4 e5", "-g1", **options), 43_000)
 
 
 @scene

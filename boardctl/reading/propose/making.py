@@ -181,8 +181,8 @@ def parking(story: Story, square: int) -> float:
     """The cost of that switch being closed by a spare piece, or by one that stands on the next square."""
     line, switches = story.line, story.switches
     beside = line.sight is Sight.UNFELT and chess.square_manhattan_distance(line.move.to_square, square) == 1
-    if beside and 0 < switches.dropped[square] - line.left < _LONGEST_FLIGHT_MS:
-        return model.ASTRIDE if len(line.missed) > 1 else model.FIRST_ASTRIDE
+    if beside and len(line.missed) > 1 and 0 < switches.dropped[square] - line.left < _LONGEST_FLIGHT_MS:
+        return model.ASTRIDE  # a board that had felt everything objects instead
     in_the_way = any(step.target == square for step in line.position.castlings())
     cost = model.PARK if in_the_way or (0 < square & 7 < 7 and 8 <= square < 56) else model.PARK_AT_EDGE
     if line.start.occupied.bit_count() - line.position.occupied.bit_count() <= story.spare.bit_count():
