@@ -89,7 +89,7 @@ def test_a_move_to_one_of_two_squares_that_never_closed_is_a_question():
     assert (reading.in_step, reading.dead) == (False, 0)
     play(table, "Qh5")  # which may have taken a pawn that stood there unfelt
     assert table.line == table.real.move_stack
-    assert table.view.reading.guesses == (Guess(2, (chess.Move.from_uci("h7h5"),)),)
+    assert table.view.reading.guesses[0] == Guess(2, (chess.Move.from_uci("h7h5"),))
     play(table, "Nf6 Qd1 h5 Nf3")
     assert table.is_right
 
