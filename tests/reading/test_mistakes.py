@@ -220,3 +220,15 @@ def test_two_pieces_that_are_knocked_to_other_squares_are_no_moves_to_let_stand(
     table.touch("-f1 -g2", gap=50)
     table.touch("+e2 +h4", gap=1500)
     assert not table.view.reading.mistake.may_stand
+
+
+def test_white_begins_after_a_first_move_by_black_is_put_back():
+    table = MockTable(white_side="near")
+    table.touch("-e7 +e5", gap=1000)
+    assert table.view.reading.mistake
+    table.touch("-e5 +e7 -e2 +e4 -d7 +d5", gap=1000)
+    assert (table.moves, table.view.record.fen, table.view.reading.in_step) == (
+        "e4 d5",
+        chess.STARTING_FEN,
+        True,
+    )

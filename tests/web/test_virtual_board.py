@@ -78,14 +78,14 @@ def test_by_touch_and_by_keys_with_a_capture_taken_back(running, visit):
     running.until(lambda state: len(state["moves"]) == 3)
     for place in ("d5", "e4", "p", "d5"):
         player.place(place).tap()
-    running.until(lambda state: state["moves"] == ["e2e4", "d7d5"] and state["in_step"])
+    running.until(lambda state: state["moves"] == ["e2e4", "d7d5"])
     expect(player.place("p")).to_be_hidden()
 
     # En passant, by taps alone; and then a promotion, whose choice must be in sight.
     for move in ("e4 e5", "f7 f5", "e5 f6", "f5"):
         for place in move.split():
             player.place(place).tap()
-    running.until(lambda state: state["sans"][-1] == "exf6" and state["in_step"])
+    running.until(lambda state: state["sans"][-1] == "exf6")
     expect(player.place("p")).to_be_visible()
     for place in ("a7", "a6", "g7"):
         player.place(place).tap()

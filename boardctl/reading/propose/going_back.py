@@ -62,7 +62,12 @@ def retaken(story: Story, context: Context) -> Iterator[Story]:
     victim_unseen = step.replaces & switches.closed & ~touched and not line.hidden
     cost += model.VICTIM_UNSEEN if victim_unseen else 0
     cost -= sum(touch.paid for touch in story.touches if touched >> touch.square & 1)
-    new = _back_at(story, line.parent, Event.RETAKE, cost, began, stood=0 if line.hidden else stood)
+    parent = line.parent
+    if context.expected.odds and not parent.number and parent.position.board.turn == chess.BLACK:
+        start = parent.position.board.copy()
+        start.turn = chess.WHITE  # Black's beginning is undone with its move
+        parent = Ply.first(start, missed=parent.missed)
+    new = _back_at(story, parent, Event.RETAKE, cost, began, stood=0 if line.hidden else stood)
     both_off = line.hidden and step.victim & (touched | ~switches.closed)
     new.owed = story.owed | step.squares
     new.mixed = story.mixed | (step.squares if victim_unseen or both_off else 0)

@@ -33,7 +33,7 @@ def seated(story: Story, context: Context, sides: Sides, seats: Sequence[Orienta
     """Before the first move: White on any side, and each open square as odds or as an unfelt piece."""
     if story.spell and story.spell.stale:
         return
-    own, usual = story.switches, context.expected.odds and story.line.position.board.turn == chess.WHITE
+    own, usual = story.switches, context.expected.odds
     for seat in seats:
         switches = sides[seat]
         base = seen_from(story, switches, _without(0, story.line) if usual else story.line)
@@ -41,6 +41,7 @@ def seated(story: Story, context: Context, sides: Sides, seats: Sequence[Orienta
             model.TURNED * (switches is not own) + story.line.cost - base.line.cost - story.line.choices
         )
         base.spell, base.unfelt, base.touches, base.owed = None, 0, (), chess.BB_ALL
+        base.objected = 0
         if story.spell and story.spell.opened:
             base.went_back = story.spell.last_edge
         elif not story.spell:  # a piece that was lifted since the set-up may be making the first move
@@ -86,7 +87,8 @@ def excusing(
         if is_side_known(seats) and board.turn == chess.WHITE and story.missing & line.position.theirs:
             start = board.copy()
             start.turn = chess.BLACK
-            yield _objected_to(story.after(Event.START, line=Ply.first(start, model.BLACK_FIRST)))
+            first = Ply.first(start, line.choices + model.BLACK_FIRST, line.missed)
+            yield _objected_to(story.after(Event.START, line=first))
         return
     # An illegal move in the line may prove legal too.
     room += model.WILD * any(ply.step and ply.step.illegal for ply in line.backwards())
