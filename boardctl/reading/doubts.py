@@ -18,9 +18,10 @@ class Doubts:
     """The squares to have the players check. They are given up once play goes on."""
 
     def __init__(self) -> None:
-        self._spilt = self._reread = 0
+        self._spilt = 0  # opened while pieces were astray
+        self._disputed = 0  # filled differently by other readings of moves that nobody saw
         self._wood: Position | None = None  # where the pieces last stood while the board objected
-        self._since: Millis = inf
+        self._objected_at: Millis = inf
 
     def objected(self, shown: Story, best: Story, now: Millis) -> None:
         """The players are being led from what `best` says that they did, back to `shown`."""
@@ -29,7 +30,7 @@ class Doubts:
         if not best.spell:
             self._spilt |= best.mixed if best.objected else shown.missing
             if best.objected and not best.wrong:
-                self._wood, self._since = best.line.position, now
+                self._wood, self._objected_at = best.line.position, now
         elif not best.objected and not best.spell.awaited:
             self._spilt |= best.spell.opened | shown.missing
 
@@ -37,15 +38,16 @@ class Doubts:
         """Other moves that nobody saw may have filled the same squares with other pieces."""
         for story in stories:
             if story.switches is shown.switches and story.line.sight is Sight.INFERRED and not story.wrong:
-                self._reread |= story.line.position.differing(shown.line.position)
+                self._disputed |= story.line.position.differing(shown.line.position)
                 for rival in story.rivals:
-                    self._reread |= rival.squares
+                    self._disputed |= rival.squares
 
     def changed(self, old: Story, shown: Story, *, objected: bool) -> None:
         """Another line is shown. A move that ends an objection may be only a step of the way back."""
         line, same_side = shown.line, old.switches is shown.switches
         plies = line.number - old.line.number
-        if not same_side or plies > objected:
+        played_on = plies > (1 if objected else 0)
+        if played_on or not same_side:
             self._spilt, self._wood = 0, None
         elif plies < 0 or not objected:
             self._spilt = 0
@@ -53,13 +55,13 @@ class Doubts:
             self._spilt |= line.step.squares
         # Pieces may have been put where moves that nobody saw were first thought to lead.
         reread = old.line.sight is Sight.INFERRED and line.shared_with(old.line) < old.line.number
-        self._reread = old.line.position.differing(line.position) if reread and same_side else 0
+        self._disputed = old.line.position.differing(line.position) if reread and same_side else 0
 
     def squares(self, shown: Story) -> chess.Bitboard:
-        position, mixed, known = shown.line.position, shown.mixed | self._spilt, self._reread
+        position, mixed, known = shown.line.position, shown.mixed | self._spilt, self._disputed
         if self._wood:
             stale = self._wood.differing(position) & self._wood.occupied
-            known |= shown.switches.unchanged_since(self._since, stale)
+            known |= shown.switches.unchanged_since(self._objected_at, stale)
         if not mixed | known or position.occupied == OPENING:  # people set that up unaided
             return 0
         kinds = {position.board.piece_at(square) for square in chess.scan_forward(mixed & position.occupied)}

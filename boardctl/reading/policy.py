@@ -205,10 +205,9 @@ class Policy:
             shown.missing & ~shown.owed,
             shown.extra & ~shown.owed,
         )
-        if (
-            shown.wrong.bit_count() >= CLEARING_SQUARES
-            or 4 * (shown.switches.closed.bit_count()) < board.occupied.bit_count() > 3
-        ):
+        pieces = board.occupied.bit_count()
+        nearly_bare = pieces > 3 and 4 * shown.switches.closed.bit_count() < pieces
+        if shown.wrong.bit_count() >= CLEARING_SQUARES or nearly_bare:
             self._disorder_since = min(self._disorder_since, self._now)
             self.clearing |= self._reached(self._disorder_since + GLITCH_MS)
             return
