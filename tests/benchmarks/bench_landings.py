@@ -6,7 +6,6 @@ decided from the switches, so what matters most is that the board knows which.
 
 import contextlib
 import itertools
-import sys
 from collections import Counter
 from pathlib import Path
 
@@ -16,7 +15,7 @@ from boardctl.basics import UserError
 from boardctl.game.table import Alert, GameChange, Table
 from boardctl.game.trace import parse_trace
 from tests.benchmarks.seeds import parser_for, seeds_of
-from tests.benchmarks.targets import Targets
+from tests.benchmarks.targets import Targets, run
 from tests.simulation.calibration import Calibration
 from tests.simulation.games import lines, play
 
@@ -142,7 +141,4 @@ def main():
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except (UserError, OSError) as error:
-        sys.exit(str(error))
+    run(main)

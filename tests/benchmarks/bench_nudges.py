@@ -3,15 +3,13 @@
 The hands are simulated club players on the circuit board's magnets. They see only the lights and the display.
 """
 
-import sys
 from collections import Counter
 from pathlib import Path
 
 import chess
 
-from boardctl.basics import UserError
 from tests.benchmarks.seeds import parser_for, seeds_of
-from tests.benchmarks.targets import Targets
+from tests.benchmarks.targets import Targets, run
 from tests.simulation.builds import PCB
 from tests.simulation.games import lines
 from tests.simulation.habits import HABITS
@@ -50,7 +48,4 @@ def main():
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except (UserError, OSError) as error:
-        sys.exit(str(error))
+    run(main)

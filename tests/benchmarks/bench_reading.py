@@ -10,7 +10,6 @@ import gc
 import itertools
 import math
 import random
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -30,7 +29,7 @@ from boardctl.reading.reader import Reader
 from boardctl.reading.report import Expectation
 from boardctl.rules.squares import seats
 from tests.benchmarks.seeds import parser_for, seeds_of
-from tests.benchmarks.targets import Targets
+from tests.benchmarks.targets import Targets, run
 from tests.simulation.departures import DEPARTURES, DepartingGame
 from tests.simulation.games import lines, play
 
@@ -242,7 +241,4 @@ def main():
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except (UserError, OSError) as error:
-        sys.exit(str(error))
+    run(main)

@@ -1,5 +1,9 @@
 """Figures beside their targets."""
 
+import sys
+
+from boardctl.basics import UserError
+
 
 class Targets:
     def __init__(self):
@@ -20,3 +24,11 @@ class Targets:
 
     def finish(self):
         raise SystemExit(bool(self.missed))
+
+
+def run(main):
+    """A bad file of games ends the benchmark with one line, and no traceback."""
+    try:
+        main()
+    except (UserError, OSError) as error:
+        sys.exit(str(error))
