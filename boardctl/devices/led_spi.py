@@ -18,6 +18,7 @@ PULSE_HERTZ = 6_400_000
 CLOCKED_HERTZ = 2_000_000
 _PULSES = [bytes(0xF0 if level << bit & 0x80 else 0xC0 for bit in range(8)) for level in range(256)]
 _LATCH = bytes(240)  # low for 307 µs
+_TRANSFER_BYTES = 4096  # the most that Linux sends without a break
 _CAUSES = {
     errno.ENOENT: "SPI is off; run `sudo systemd/install` again, and reboot",
     errno.EACCES: "this user may not use SPI; run `sudo adduser $USER spi` and log in again",
@@ -34,7 +35,9 @@ def encode(colours: Sequence[Colour], chip: str, max_ma: int) -> bytes:
             levels.extend((blue, green, red) if chip == "SK9822" else (green, red, blue))
     sent = capped(bytes(levels), max_ma, len(colours))
     if chip != "SK9822":
-        return b"\0" + b"".join([_PULSES[level] for level in sent]) + _LATCH
+        # A Pi 5 can begin with a false edge. Unless a latch follows, it shifts every bit and so undoes
+        # the cap. On the longest strips the last latch is cut short, and the idle line completes it.
+        return (_LATCH + b"".join([_PULSES[level] for level in sent]) + _LATCH)[:_TRANSFER_BYTES]
     # An SK9822 shows its colour only at the next 32 zeros, and each passes its data on half a clock late.
     leds = [b"\xff" + sent[at : at + 3] for at in range(0, len(sent), 3)]
     return bytes(4) + b"".join(leds) + bytes(4 + math.ceil(len(leds) / 16))

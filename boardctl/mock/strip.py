@@ -44,13 +44,16 @@ class MockStrip:
         """The strip keeps its colours."""
 
     def _pulsed(self, data: bytes) -> bytes:
+        """Each transfer begins with a false edge, as on a Pi 5. The line then stays at its last level."""
         bit_ns, pulses = 1e9 / self.hertz, data.strip(b"\0")
-        if (len(data) - len(data.rstrip(b"\0"))) * 8 * bit_ns < _LATCH_NS or not pulses:
+        if not pulses or data[-1]:
             return b""
         high_ns = {byte: byte.bit_count() * bit_ns for byte in set(pulses)}
         if min(high_ns.values()) < _ZERO_NS:
             return b""
         digits = pulses.translate(bytes(b"01"[high_ns.get(byte, 0) >= _ONE_NS] for byte in range(256)))
+        if (len(data) - len(data.lstrip(b"\0"))) * 8 * bit_ns < _LATCH_NS:
+            digits = b"1" + digits[:-1]
         return int(digits, 2).to_bytes(math.ceil(len(digits) / 8))
 
     def _clocked(self, data: bytes, count: int) -> bytes:

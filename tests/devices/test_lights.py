@@ -57,8 +57,19 @@ def test_a_strip_shows_each_colour_on_its_square_keeps_to_its_cap_and_ends_dark(
 def test_the_bytes_on_the_wire():
     one = [(0x80, 0x01, 0x03)]
     assert encode(one, "SK9822", 1500).hex(" ", -4) == "00000000 ff030180 00000000 00"
-    assert encode(one, "WS2812B", 1500)[1:17].hex(" ", 8) == "c0c0c0c0c0c0c0f0 f0c0c0c0c0c0c0c0"
+    pulsed = encode(one, "WS2812B", 1500)
+    assert pulsed[240:256].hex(" ", 8) == "c0c0c0c0c0c0c0f0 f0c0c0c0c0c0c0c0"
+    assert pulsed[:240] == pulsed[-240:] == bytes(240)
     assert len(encode(one * 120, "SK6812", 1500)) <= 4096
+
+
+def test_a_false_edge_would_defeat_the_cap_but_for_the_latch_before_the_data():
+    strip, white = MockStrip(Leds(), lambda: 0), encode([(255, 255, 255)] * 64, "WS2812B", 1000)
+    strip.set_clock(PULSE_HERTZ)
+    strip.writebytes2(white)
+    assert 950 < strip.milliamps <= 1000
+    strip.writebytes2(white[100:])
+    assert strip.milliamps > 2000
 
 
 def test_the_mock_strip_goes_full_white_at_an_idle_core_clock():
