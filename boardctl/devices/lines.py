@@ -9,7 +9,7 @@ import os
 import time
 from array import array
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 _GET_CHIP_INFO = 0x8044B401  # linux/gpio.h: 32 bytes of name, 32 of label, 4 of line count
 _GET_VALUES, _SET_VALUES = 0xC010B40E, 0xC010B40F  # and its GPIO_V2_LINE_*_VALUES_IOCTL
@@ -23,7 +23,7 @@ class LineRequest(NamedTuple):
     outputs: tuple[int, ...] = ()
     levels: int = 0  # of the outputs, to begin with
     pull_up: bool = True  # or else down
-    open_drain: bool = False
+    drives: Literal["both", "low", "high"] = "both"  # at a level that it does not drive, an output lets go
     watched: bool = False  # for `falls`
     debounce_ms: int = 0
 
@@ -89,11 +89,16 @@ class GpiodLines:
                 debounce_period=timedelta(milliseconds=claim.debounce_ms),
             ),
         )
+        drive, bias = {
+            "both": (Drive.PUSH_PULL, Bias.DISABLED),
+            "low": (Drive.OPEN_DRAIN, Bias.DISABLED),  # a Pi's own pull-down would select an idle row
+            "high": (Drive.OPEN_SOURCE, Bias.PULL_DOWN),  # or a row's transistor could stay on
+        }[claim.drives]
         for bit, gpio in enumerate(claim.outputs):
             settings[gpio] = gpiod.LineSettings(
                 direction=Direction.OUTPUT,
-                drive=Drive.OPEN_DRAIN if claim.open_drain else Drive.PUSH_PULL,
-                bias=Bias.DISABLED,  # a Pi's own pull-down would select an idle row
+                drive=drive,
+                bias=bias,
                 output_value=Value(claim.levels >> bit & 1),
             )
         chip = devices / f"gpiochip{number}"
@@ -105,7 +110,7 @@ class GpiodLines:
         return self._reading[0]
 
     def write(self, levels: int) -> None:
-        # Only those that change: Linux sets open-drain lines one by one.
+        # Only those that change: Linux sets lines that can let go one by one.
         if changed := levels ^ self._levels:
             self._levels, writing = levels, self._writing
             writing[0], writing[1] = levels << self._input_count, changed << self._input_count

@@ -15,6 +15,7 @@ from boardctl.devices.hardware import Event, Scanned, Trouble
 from boardctl.devices.ports import MainPorts, ScannerPorts
 from boardctl.devices.process import Channel, ScannerProcess, monotonic
 from boardctl.devices.scanner import SWITCHES, Order, bus_outputs
+from boardctl.devices.switches_i2c import INTERRUPT, MUX_RESET
 
 SILENCE_MS: Millis = 5000
 """A scanner that is silent for this long is hung. A stuck bus holds it for a second at a time."""
@@ -130,7 +131,7 @@ class RealtimeHardware(BaseHardware):
             self._lose(self._launched_at)
             return
         self._line = self._scanner.line
-        for part in bus_outputs(self._build):
+        for part in *bus_outputs(self._build), MUX_RESET, INTERRUPT:
             self._note(self._launched_at, part)
         for message in self._orders.items():
             self._line.send(message)

@@ -6,7 +6,7 @@ It never sleeps and is handed its clock, so the scanner's process and simulated 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from boardctl.basics import DISPLAY, LEDS, Millis, UserError
@@ -28,12 +28,18 @@ HURRY_MS: Millis = 1500
 """How long scanning stays fast after any change."""
 PIECE_UP_MS: Millis = 60_000
 """And at most, while a piece is up. After that it is lost, not held."""
+DOZE_MS: Millis = 30_000
+"""Without a change, before scanning slows down on a board that is empty or set up for a game."""
+ABANDONED_MS: Millis = 3_600_000
+"""And in any other position, over which someone may be thinking."""
 CHECK_MS: Millis = 250
 GRACE_MS: Millis = 100
 """A fault is reported once it has lasted this long, and its end likewise. One lost scan harms nobody."""
 RESET_MS: Millis = 1000
 
 SWITCHES = "switches"
+_MIDDLES = 0x0000_FFFF_FFFF_0000, 0x3C3C_3C3C_3C3C_3C3C  # four ranks, or four files on a sideways board
+_NEARLY_ALL = 24  # pieces, since some may be unfelt
 
 ScannerMessage: TypeAlias = Scanned | Trouble
 Order: TypeAlias = Literal["set_up_display", "show", "light", "hurry"]
@@ -80,7 +86,8 @@ class Scanner:
                 Trouble(now(), part, str(error).partition(";")[0]) for part in bus_outputs(build)
             ]
         self.switches = open_switches(build, ports, self._bus, now)
-        self._reports += [Trouble(now(), part, text) for part, text in self.switches.troubles]
+        self._switch_troubles: Sequence[tuple[str, str]] = ()
+        self._report_switch_troubles(now())
         self._oled: Oled | None = None
         self._matrix: Ht16k33 | None = None
         self._outputs: list[Oled | Ht16k33] = []  # the most urgent first
@@ -92,6 +99,7 @@ class Scanner:
         self._reported: int | None = None
         self._scan_at = self._check_at = self._reset_at = now()
         self._began = self._changed_at = self._failed_at = self._tend_at = -math.inf
+        self._doze_at = math.inf
         self._failing_since: Millis | None = None
         self._trouble = ""
         self._behind = self._chunk_owed = self._bus_stuck = False
@@ -155,7 +163,8 @@ class Scanner:
     def skip_to(self, moment: Millis) -> None:
         """For simulated time: leave out the scans and chores before then, but keep their beat."""
         self._scan_at = _next_beat(self._scan_at, self.switches.period(True), min(moment, self._fast_until))
-        self._scan_at = _next_beat(self._scan_at, self.switches.period(False), moment)
+        self._scan_at = _next_beat(self._scan_at, self.switches.period(False), min(moment, self._awake_until))
+        self._scan_at = _next_beat(self._scan_at, self.switches.dozing_period(), moment)
         self._check_at = _next_beat(self._check_at, CHECK_MS, moment)
         for output in self._outputs:
             output.tend_at = _next_beat(output.tend_at, TEND_MS, moment)
@@ -172,6 +181,16 @@ class Scanner:
     @property
     def _fast_until(self) -> Millis:
         return self._changed_at + (PIECE_UP_MS if self._piece_up else HURRY_MS)
+
+    @property
+    def _awake_until(self) -> Millis:
+        return max(self._doze_at, self._fast_until)
+
+    def _report_switch_troubles(self, now: Millis) -> None:
+        before, self._switch_troubles = dict(self._switch_troubles), self.switches.troubles
+        for part, text in (dict.fromkeys(before, "") | dict(self._switch_troubles)).items():
+            if text != before.get(part):
+                self._reports.append(Trouble(now, part, text))
 
     def _review_outputs(self) -> None:
         """Worked out when it changes, and not at each scan, where it would cost CPU at rest."""
@@ -217,7 +236,11 @@ class Scanner:
             self._fail(failures, began, now)
         else:
             self._succeed(now)
-        period = self.switches.period(began < self._fast_until)
+        if self.switches.troubles != self._switch_troubles:
+            self._report_switch_troubles(now)
+        hurried = began < self._fast_until
+        awake = hurried or began < self._doze_at
+        period = self.switches.period(hurried) if awake else self.switches.dozing_period()
         if self._trouble:
             self._scan_at = now + (period and BLIND_PERIOD_MS)
         else:
@@ -254,7 +277,13 @@ class Scanner:
             # The first after a fault must not lie before the fault's end.
             stamp = self.switches.stamp if self._reported is not None else None
             self._reported, self._changed_at = closed, now
+            self._doze_at = now + (DOZE_MS if _is_between_games(closed) else ABANDONED_MS)
             self._reports.append(Scanned(stamp or now, closed))
+
+
+def _is_between_games(closed: int) -> bool:
+    """Whether the board is empty or its pieces are at home, so that the next move is no capture."""
+    return not closed or (closed.bit_count() >= _NEARLY_ALL and any(not closed & each for each in _MIDDLES))
 
 
 def _next_beat(beat: Millis, period: Millis, moment: Millis) -> Millis:

@@ -51,7 +51,7 @@ class Switches(abc.ABC):
     unnoticed_ms: Millis = 0
     """How long the latest failure had lasted before it could be told."""
     troubles: Sequence[tuple[str, str]] = ()
-    """A part and a text for each thing that is wrong, but does not stop the reading."""
+    """A part and a text for each thing that is wrong, but does not stop the reading. Scans replace it."""
 
     @abc.abstractmethod
     def scan(self, check: bool = False) -> list[Failure]:
@@ -67,6 +67,10 @@ class Switches(abc.ABC):
 
     @abc.abstractmethod
     def close(self) -> None: ...
+
+    def dozing_period(self) -> Millis:
+        """The period while nobody plays. It need only see a piece lifted, and no blink."""
+        return self.period(False)
 
     def fileno(self) -> int | None:
         """Call `news` when it is readable."""

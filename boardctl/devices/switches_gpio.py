@@ -23,6 +23,9 @@ from boardctl.devices.switches import (
 from boardctl.devices.wiring import Wiring, bits
 
 SHORTED = "reads as closed with nothing selected"
+DOZING_SHARE = 0.015  # of a core
+LONGEST_DOZE_MS: Millis = 250
+_WAKING_MS: Millis = 0.2  # of CPU around each scan
 
 
 class ScanStep(NamedTuple):
@@ -41,10 +44,10 @@ def _matrix(sensors: Sensors, closed_high: bool) -> ScanTable:
     width, high = len(sensors.inputs), sensors.selected == "high"
     rows = [tuple(range(at, at + width)) for at in range(0, len(sensors.squares), width)]
     if sensors.rows:
-        # Idle rows float, so that a board with a shorted diode cannot join a high output to a low one.
+        # Idle rows are not driven, so that a shorted diode cannot join a high output to a low one.
         idle = 0 if high else (1 << len(rows)) - 1
         steps = [ScanStep(idle ^ 1 << number, row) for number, row in enumerate(rows)]
-        claim = LineRequest(sensors.inputs, sensors.rows, idle, not closed_high, open_drain=not high)
+        claim = LineRequest(sensors.inputs, sensors.rows, idle, not closed_high, "high" if high else "low")
         return ScanTable(claim, [*steps, ScanStep(idle)], deselects=True)
 
     def shift(selected: bool, row: tuple[int, ...] = ()) -> list[ScanStep]:
@@ -130,6 +133,9 @@ class GpioSwitches(Switches):
     def period(self, hurried: bool) -> Millis:
         """A scan is all CPU, so on a slow Pi it is given no more than half of a core, if blinks allow."""
         return min(max(FAST_PERIOD_MS, 2 * self._cost), REST_PERIOD_MS) if hurried else REST_PERIOD_MS
+
+    def dozing_period(self) -> Millis:
+        return min(max(REST_PERIOD_MS, (self._cost + _WAKING_MS) / DOZING_SHARE), LONGEST_DOZE_MS)
 
     def close(self) -> None:
         lines, self._lines = self._lines, None

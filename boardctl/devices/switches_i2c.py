@@ -24,6 +24,8 @@ from boardctl.devices.wiring import Chip, Wiring
 SLOW_PERIOD_MS: Millis = 250
 """Behind the interrupt line, which is only a hint: a chip that has failed announces nothing."""
 MUX_RESET, INTERRUPT = "mux reset", "interrupt line"
+_MISSES = 2  # in a row. A sound chip misses one if its switch changes just as it is read.
+_LOW_SCANS = 10  # in a row, with no change to explain them
 _PORTS = 0x00FF, 0xFF00
 
 
@@ -38,6 +40,7 @@ class _Group:
         self.latest = 0  # closed pins, as last read
         self.trusted: int | None = None  # and as last reported
         self.squares = 0
+        self.misses = 0  # its latest changes, about which the interrupt line kept quiet
 
     @property
     def changed(self) -> int:
@@ -92,20 +95,23 @@ class I2cSwitches(Switches):
         if i2c.interrupt is not None:
             self.interrupt = self._claim(ports, INTERRUPT, LineRequest((i2c.interrupt,), watched=True))
         self.interrupt_missed = False
-        """Set for good once the line has kept quiet about a change, as one with a broken wire does."""
+        """Set whenever the line keeps quiet about a change, as one with a broken wire does."""
+        self._doubted = False  # some chip's latest change was missed, so the line is not relied on
+        self._low_scans = 0
         self._quiet = False  # the line was high after the last scan, and has not fallen since
+        self._announced = False  # it has fallen since the last scan
 
     def period(self, hurried: bool) -> Millis:
         if hurried:
             return FAST_PERIOD_MS
-        return SLOW_PERIOD_MS if self._quiet and not self.interrupt_missed else REST_PERIOD_MS
+        return SLOW_PERIOD_MS if self._quiet and not self._doubted else REST_PERIOD_MS
 
     def fileno(self) -> int | None:
         return self.interrupt.fileno() if self.interrupt else None
 
     def news(self) -> bool:
         fell = self.interrupt is not None and bool(self.interrupt.falls())
-        self._quiet = self._quiet and not fell
+        self._quiet, self._announced = self._quiet and not fell, self._announced or fell
         return fell
 
     def reset(self) -> None:
@@ -131,7 +137,7 @@ class I2cSwitches(Switches):
                     break
             changed = changed or group.latest != group.trusted
         if self.interrupt:
-            self._heed_interrupt(changed, bool(failures))
+            self._heed_interrupt([group for group in self._groups if group.changed], bool(failures))
         if changed and not failures:
             if suspect := self._implausible():
                 suspect.started = False
@@ -143,7 +149,7 @@ class I2cSwitches(Switches):
 
     def glance(self) -> tuple[int, list[Failure]]:
         closed = self.seen = 0
-        failures, changed = [], False
+        failures, changed = [], []
         for group in self._groups:
             if failure := self._read(group, check=True):
                 if failure not in failures:
@@ -151,7 +157,7 @@ class I2cSwitches(Switches):
                 if failure.symptom == STUCK:
                     break
             else:
-                changed = changed or bool(group.changed)
+                changed += [group] * bool(group.changed)
                 group.trust()
                 closed |= group.squares
                 self.seen |= group.chip.bits
@@ -166,12 +172,33 @@ class I2cSwitches(Switches):
             self.troubles = [*self.troubles, (part, f"{part.capitalize()}: {refusal(error)}")]
             return None
 
-    def _heed_interrupt(self, changed: bool, failed: bool) -> None:
+    def _heed_interrupt(self, changed: list[_Group], failed: bool) -> None:
         """A line that one chip holds low cannot fall for another, so its level counts as well."""
         assert self.interrupt
-        fell = self.news()
-        self.interrupt_missed |= changed and self._quiet and not failed
-        self._quiet = not (fell or changed or failed) and bool(self.interrupt.read())
+        fell, low_scans = self.news(), self._low_scans
+        if changed and not failed:
+            if self._quiet:
+                self.interrupt_missed = True
+                for group in changed:
+                    group.misses += 1
+            elif len(changed) == 1 and self._announced:
+                changed[0].misses = 0
+            self._doubted = any(group.misses for group in self._groups)
+        self._quiet = self._announced = False
+        if not (fell or changed or failed):
+            self._quiet = bool(self.interrupt.read())
+            self._low_scans = 0 if self._quiet else min(low_scans + 1, _LOW_SCANS)
+        if changed or self._low_scans != low_scans:
+            self._name_interrupt_trouble()
+
+    def _name_interrupt_trouble(self) -> None:
+        silent = next((group.chip for group in self._groups if group.misses >= _MISSES), None)
+        troubles = [trouble for trouble in self.troubles if trouble[0] != INTERRUPT]
+        if self._low_scans == _LOW_SCANS:
+            troubles.append((INTERRUPT, "Interrupt line stays low; play goes on without it"))
+        elif silent:
+            troubles.append((INTERRUPT, f"Interrupt line misses {silent.name}; play goes on without it"))
+        self.troubles = troubles
 
     def _blame_mux(self, error: OSError) -> Failure:
         """The errno does not tell a stuck bus: a Pi 5 gives that of a missing chip. A reset tells."""

@@ -1,7 +1,7 @@
 """The whole program in real time, on mock chips whose transfers block for their wire time.
 
 The clocks show tenths, so the display is redrawn ten times a second while the reader follows a game.
-Name any of start, idle, builds and play to run only those.
+Name any of start, idle, rest, builds and play to run only those.
 """
 
 import compileall
@@ -30,14 +30,15 @@ from boardctl.devices.hardware import Scanned
 from boardctl.devices.led_protocol import FRAME_MS
 from boardctl.devices.picture import setup_commands
 from boardctl.devices.process import ScannerProcess
-from boardctl.devices.scanner import FAST_PERIOD_MS, HURRY_MS, REST_PERIOD_MS
+from boardctl.devices.scanner import DOZE_MS, FAST_PERIOD_MS, HURRY_MS, REST_PERIOD_MS
+from boardctl.devices.switches_gpio import TABLES
 from boardctl.mock.demo import OPERA_GAME
 from boardctl.mock.sensors import SKETCH_SCAN_MS
 from boardctl.mock.table import touches_for
 from boardctl.mock.world import World
 from boardctl.reading.switches import DEBOUNCE_MS
 from boardctl.runtime.assembly import assemble
-from tests.benchmarks.instant import InstantPorts
+from tests.benchmarks.bare_ports import BarePorts
 from tests.benchmarks.targets import Targets
 from tests.devices.builds import EXAMPLES, FOLDER
 from tests.process import RunningBoard
@@ -49,8 +50,9 @@ LOOK_S = 0.1  # after a touch: later than the lights, and before any blink
 IDLE_S = 20
 ROUNDS = 2
 STARTS = 10
-# 1,777 bytes at 6.25 MHz; two HT16K33s of 18 bytes at 400 kHz
-FRAME_FLOORS_MS = {"nano": FRAME_MS, "spi": 2.27, "ht16k33": 0.82}
+BUILDS = "matrix", "hc4067", "hc165", "serial", "spi-leds", "ht16k33"
+# 2,016 bytes at 6.25 MHz; two HT16K33s of 18 bytes at 400 kHz
+FRAME_FLOORS_MS = {"nano": FRAME_MS, "spi": 2.58, "ht16k33": 0.82}
 
 
 @dataclass
@@ -238,7 +240,7 @@ def measure_start(targets):
 
 def measure_builds(targets):
     """The floor is the wait for a scan, the debounce, the scan, and the time to send a frame."""
-    for name in "matrix", "hc4067", "hc165", "serial", "spi-leds", "ht16k33":
+    for name in BUILDS:
         config, sample = EXAMPLES[name], Sample()
         measure(alone, partial(play, moves=OPERA_GAME.moves[:17]), sample, 0, config)
         scan = statistics.median(sample.wire or [0])
@@ -250,30 +252,36 @@ def measure_builds(targets):
             f"{name}: switch to LED {sample.median:.1f} ms, floor {floor:.1f} ms (n={len(sample.latencies)})"
         )
         targets.at_most("  median over floor", sample.median / floor, 1.2)
-        measure_rest(targets, name, scan)
 
 
-def measure_rest(targets, name, scan_ms):
-    config = EXAMPLES[name]
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        RunningBoard(folder, "--config", FOLDER / f"{name}.toml") as board,
-    ):
-        loop, *others = family(board.process.pid)
-        board.play("e4 e5")
-        looping, scanning = cpu_percents(5, [loop], others)
-        print(f"  CPU at rest, with the mock's: {looping + scanning:.1f}%")
-        targets.at_most("  resident memory", resident_mb([loop, *others]), 100, " MB")
-    if config.sensors.driver == "serial" or config.i2c.interrupt is not None:
-        return  # it sleeps until it is told
-    with contextlib.closing(ScannerProcess(config, InstantPorts())) as scanner:
-        scanner.line.send(("set_up_display", setup_commands(config.display.chip)))
-        own = looping + cpu_percents(5, [scanner.pid])[0]
-        assert {type(report) for reports in scanner.line.receive() for report in reports} == {Scanned}
-    targets.at_most("  CPU at rest, with ports that answer at once", own, 2.5, "%")
-    if not config.expanders:
-        # The mock sleeps through this time, and a Pi cannot.
-        print(f"  and with the GPIO's calls and settling: {own + scan_ms / REST_PERIOD_MS * 100:.1f}%")
+def measure_rest(targets):
+    """The whole cost: the loop, and the scanner with its calls into Linux and its waits for the lines.
+
+    A mock sleeps through those, and adds work of its own, so a scanner that polls is timed on bare ports.
+    """
+    for name in BUILDS:
+        config = EXAMPLES[name]
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            RunningBoard(folder, "--config", FOLDER / f"{name}.toml") as board,
+            contextlib.ExitStack() as stack,
+        ):
+            loop, *scanners = family(board.process.pid)
+            targets.at_most(f"{name}: resident memory", resident_mb([loop, *scanners]), 100, " MB")
+            polls = config.sensors.driver != "serial" and config.i2c.interrupt is None
+            if polls:
+                bare = stack.enter_context(contextlib.closing(ScannerProcess(config, BarePorts())))
+                bare.line.send(("set_up_display", setup_commands(config.display.chip)))
+                scanners = [bare.pid]
+            dozes_at = time.monotonic() + DOZE_MS / 1000
+            [percent] = cpu_percents(5, [loop, *scanners])
+            if config.sensors.driver in TABLES:
+                print(f"  CPU while it watches for blinks, as between moves: {percent:.1f}%")
+                time.sleep(dozes_at - time.monotonic())
+                [percent] = cpu_percents(10, [loop, *scanners])
+            targets.at_most("  CPU at rest", percent, 2.5, "%")
+            if polls:
+                assert {type(report) for reports in bare.line.receive() for report in reports} == {Scanned}
 
 
 def measure_play(targets):
@@ -308,7 +316,13 @@ def measure_play(targets):
 
 def main():
     targets = Targets()
-    parts = {"start": measure_start, "idle": measure_idle, "builds": measure_builds, "play": measure_play}
+    parts = {
+        "start": measure_start,
+        "idle": measure_idle,
+        "rest": measure_rest,
+        "builds": measure_builds,
+        "play": measure_play,
+    }
     for name in sys.argv[1:] or parts:
         parts[name](targets)
     targets.finish()

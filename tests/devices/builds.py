@@ -11,7 +11,9 @@ from boardctl.mock.board import MockBoard
 
 FOLDER = Path(__file__).parents[2] / "hardware/examples"
 EXAMPLES = {path.stem: load_config(path) for path in sorted(FOLDER.glob("*.toml"))}
-_595 = 'driver = "matrix"\ninputs = [18, 23, 24, 25, 8, 7, 16, 20]\ndata = 17\nclock = 27\nlatch = 22'
+_MATRIX = 'driver = "matrix"\ninputs = [18, 23, 24, 25, 8, 7, 16, 20]'
+_595 = f"{_MATRIX}\ndata = 17\nclock = 27\nlatch = 22"
+_ROWS = f"{_MATRIX}\nrows = [4, 17, 27, 22, 10, 9, 11, 26]"
 _MUXES = 'driver = "hc4067"\nchannel_pins = [17, 27, 22, 23'
 # The other ways that the examples' comments give.
 VARIANTS = {
@@ -19,6 +21,7 @@ VARIANTS = {
     for name, text in {
         "74HC595": f"[switches]\n{_595}",
         "Hall rows": f'[switches]\n{_595}\nselected = "high"\nsettle_us = 300',
+        "high rows": f'[switches]\n{_ROWS}\nselected = "high"',
         "four inputs": f"[switches]\n{_MUXES}]\ninputs = [4, 24, 25, 16]",
         "five muxes": f"[switches]\n{_MUXES}, 24, 25]\ninputs = [4]",
         "two chains": '[switches]\ndriver = "hc165"\nload = 4\nclock = 7\ninputs = [8, 9]\nclosed = "high"',

@@ -11,11 +11,13 @@ from click.testing import CliRunner
 
 from boardctl.cli import main
 from boardctl.config import Config, I2c
-from boardctl.devices.scanner import HURRY_MS, REST_PERIOD_MS
+from boardctl.devices.hardware import Scanned
+from boardctl.devices.scanner import ABANDONED_MS, DOZE_MS, HURRY_MS, REST_PERIOD_MS
 from boardctl.devices.switches_i2c import SLOW_PERIOD_MS
 from boardctl.devices.wiring import Wiring
 from boardctl.mock.board import HOME, Fault, MockBoard
 from boardctl.mock.faults import faults_of
+from boardctl.mock.rig import Rig
 from tests.devices.builds import ALL_BUILDS, EXAMPLES, FOLDER, Trial, by_quadrants, rewired
 from tests.devices.test_scanning import Plodder
 
@@ -130,7 +132,84 @@ def test_a_line_that_is_not_connected_is_given_up_after_the_first_change():
     for occupied in True, False:
         board.set_square(chess.E2, occupied)
         trial.wait(15)
-    assert [later.ms - earlier.ms < 15 for earlier, later in pairwise(trial.events)] == [False, True]
+    scans = [event for event in trial.events if isinstance(event, Scanned)]
+    assert [later.ms - earlier.ms < 15 for earlier, later in pairwise(scans)] == [False, True]
+
+
+def test_a_line_that_misses_changes_is_a_problem_until_that_chip_is_heard_again(monkeypatch):
+    trial = Trial(WITH_LINE["TCA9555"])
+
+    def touch(*squares):
+        for square in squares:
+            trial.board.set_switches(trial.board.switches ^ 1 << square)
+            trial.wait(2000)
+        return [each.text for each in trial.troubles]
+
+    def unannounced(*squares):
+        with monkeypatch.context() as patch:
+            patch.setattr(trial.board.ports.change_signal, "send", lambda: None)
+            return touch(*squares)
+
+    assert unannounced(chess.A2) == touch(chess.A2) == unannounced(chess.A2) == []
+    problem = "Interrupt line misses TCA9555 at 0x20 on channel 0; play goes on without it"
+    assert unannounced(chess.A2) == touch(chess.H7, chess.H7) == [problem]
+    assert touch(chess.A2) == [problem, ""]
+
+
+@pytest.mark.parametrize("chip", WITH_LINE)
+def test_a_sound_line_is_no_problem_and_one_that_stays_low_is_shown(chip, tmp_path):
+    with Rig(tmp_path, WITH_LINE[chip]) as rig:
+        rig.play("e4 d5 exd5 Qxd5")
+        assert not rig.view.faults
+        rig.board.inject(Fault.INTERRUPT_LOW)
+        rig.play("Nc3")
+        rig.wait(4000)
+        [fault] = rig.view.faults
+        assert (fault.text, fault.blinding) == ("Interrupt line stays low; play goes on without it", False)
+        rig.board.clear()
+        rig.play("Qa5")
+        assert not rig.view.faults and len(rig.view.record.moves) == 6
+
+
+@pytest.mark.parametrize("name", ["matrix", "hc4067", "hc165"])
+@pytest.mark.parametrize(
+    ("pieces", "awake_ms"),
+    [
+        (HOME, DOZE_MS),
+        (HOME ^ chess.BB_B1 ^ chess.BB_E7, DOZE_MS),
+        (chess.flip_diagonal(HOME), DOZE_MS),
+        (HOME ^ chess.BB_E2 ^ chess.BB_E4, ABANDONED_MS),
+        (chess.BB_E1 | chess.BB_A1 | chess.BB_A8 | chess.BB_E8, ABANDONED_MS),
+    ],
+    ids=["set up", "two unfelt", "sideways", "in play", "an ending"],
+)
+def test_on_gpio_it_dozes_only_where_nobody_plays_and_one_lift_wakes_it(name, pieces, awake_ms):
+    rig = Plodder(EXAMPLES[name])
+    rig.board.set_switches(pieces)
+    rig.run_to(100)
+    rig.scanner.skip_to(awake_ms - 500)
+    rig.run_to(awake_ms - 400)
+    assert max(rig.gaps(300)) < 15
+    rig.run_to(awake_ms + 300)
+    rig.board.take_scans()
+    rig.run_to(rig.clock.time + 3000)
+    assert sum(scan.wire for scan in rig.board.take_scans()) / 3000 < 0.016
+    rig.board.set_square(chess.A1, False)
+    rig.run_to(rig.clock.time + 150)
+    assert rig.reports[-1].switches == pieces ^ chess.BB_A1
+    assert max(rig.gaps(100)) < 5
+
+
+@pytest.mark.parametrize("name", ["matrix", "hc4067", "hc165"])
+def test_a_blink_with_no_lift_before_it_is_seen_after_a_long_think(name):
+    trial, pieces = Trial(EXAMPLES[name]), HOME ^ chess.BB_E2 ^ chess.BB_E4
+    trial.board.set_switches(pieces)
+    for turn in range(10):
+        began = trial.hardware.now() + ABANDONED_MS - 60_000 + turn * 1.7
+        trial.hardware.at(began, partial(trial.board.set_square, chess.E4, False))
+        trial.hardware.at(began + 15, partial(trial.board.set_square, chess.E4, True))
+        trial.wait(ABANDONED_MS - 59_000)
+    assert trial.scans == [pieces, *[pieces ^ chess.BB_E4, pieces] * 10]
 
 
 @pytest.mark.parametrize("code", [errno.EREMOTEIO, errno.EIO])

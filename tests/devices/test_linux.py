@@ -178,14 +178,16 @@ class Kernel:
         return lambda *_: None
 
 
-@pytest.mark.parametrize("name", ["matrix", "Hall rows", "hc4067", "hc165"])
-def test_the_gpio_drivers_work_through_gpiod_itself(name, monkeypatch):
+@pytest.mark.parametrize("name", ["matrix", "high rows", "Hall rows", "hc4067", "hc165"])
+def test_the_gpio_drivers_work_through_gpiod_itself_and_drive_no_idle_row(name, monkeypatch):
     config, clock = rewired(ALL_BUILDS[name], 0), SimulatedTime()
     kernel = Kernel(MockBoard(config), clock, monkeypatch)
     with closing(GpioSwitches(config, Pi(), clock.now)) as switches:
         assert not switches.scan(check=True)
     assert switches.closed == HOME
-    assert {each.drive is Drive.OPEN_DRAIN for each in kernel.settings.values()} == {False, name == "matrix"}
+    rows = {"matrix": (Drive.OPEN_DRAIN, Bias.DISABLED), "high rows": (Drive.OPEN_SOURCE, Bias.PULL_DOWN)}
+    outputs = [each for each in kernel.settings.values() if each.direction is Direction.OUTPUT]
+    assert {(each.drive, each.bias) for each in outputs} == {rows.get(name, (Drive.PUSH_PULL, Bias.DISABLED))}
 
 
 def test_a_gpio_chip_that_is_not_a_pis_is_left_alone(tmp_path):
