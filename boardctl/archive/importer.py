@@ -10,11 +10,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import chess
+
 from boardctl.archive import database, queries, rows
 from boardctl.archive.store import Store
 from boardctl.basics import UserError
-from boardctl.pgn import export
-from boardctl.pgn.lines import Stream, check_size
+from boardctl.pgn import export, openings
+from boardctl.pgn.lines import EncodingError, Stream, check_size
 from boardctl.pgn.parse import Problem, ReadGame, read_games
 from boardctl.textfile import ASSUMED_ENCODING, parse_encoding
 
@@ -23,10 +25,8 @@ KEPT_PROBLEMS = 100
 _BATCH_GAMES = 50
 _BATCH_S = 0.5
 _OPENING_TAGS = ("ECO", "Opening", "Variation", "SubVariation")  # export adds them
-_ASSUMED = (
-    "this is not Unicode, so it was read as Windows-1252; if names look wrong, load it again and choose "
-    "an encoding, such as --encoding cp1250 (Central European) or cp1251 (Cyrillic)"
-)
+_ASSUMED = "this is not Unicode, so it was read as Windows-1252; if names look wrong"
+PAGE_REMEDY = 'choose its language under "Import with the encoding", and import it again'
 
 
 @dataclass(slots=True)
@@ -62,11 +62,12 @@ def import_games(
     *,
     size: int | None = None,
     encoding: str = "",
+    encoding_remedy: str = PAGE_REMEDY,
 ) -> Outcome:
     """Store each game that can be read. With its `size`, a file past the limit is refused unread.
 
     A file that is refused raises UserError, and `on_progress` may raise to cancel. The games before that
-    stay, and importing the file again goes on from them.
+    stay, and importing the file again goes on from them. `encoding_remedy` says how to name an encoding.
     """
     check_size(size or 0)
     outcome = Outcome()
@@ -76,7 +77,7 @@ def import_games(
     def note_assumed(line: int) -> None:
         if not outcome.assumed:
             outcome.assumed = True
-            outcome.problems.insert(0, Problem(0, line, _ASSUMED, kept=True))
+            outcome.problems.insert(0, Problem(0, line, f"{_ASSUMED}, {encoding_remedy}", kept=True))
             on_problem(outcome.problems[0])
 
     with store.writing() as db:
@@ -108,7 +109,8 @@ def import_games(
         except UserError as error:
             if batch:
                 write()
-            raise UserError(f"{error}; before that, {outcome}" if outcome.added else str(error)) from None
+            cause = f"{error}; {encoding_remedy}" if isinstance(error, EncodingError) else str(error)
+            raise UserError(f"{cause}; before that, {outcome}" if outcome.added else cause) from None
         write()
     return outcome
 
@@ -128,8 +130,28 @@ class _Counted:
 
 
 def _columns(game: ReadGame) -> dict[str, Any]:
-    own = {"key": _key(game.tags, game.movetext), "imported": True}
-    return rows.columns(game.record) | rows.pgn_columns(game.tags, game.movetext) | own
+    """Given the moves, `rows.columns` would play them a second time to name the opening."""
+    moves, opening = game.record.moves, _opening(game)
+    own = {
+        "key": _key(game.tags, game.movetext),
+        "imported": True,
+        "plies": len(moves),
+        "moves": " ".join(map(chess.Move.uci, moves)),
+        "eco": opening.eco if opening else "",
+        "opening": opening.name if opening else "",
+    }
+    return rows.columns(replace(game.record, moves=())) | rows.pgn_columns(game.tags, game.movetext) | own
+
+
+def _opening(game: ReadGame) -> openings.Opening | None:
+    """What `name_opening` gives, from the positions that reading the game has left."""
+    if game.record.chess960 or len(game.positions) < 2:
+        return None
+    book, occupancies = openings.load()
+    for position in reversed(game.positions[game.record.fen == chess.STARTING_FEN : openings.BOOK_PLIES + 1]):
+        if position.own | position.other in occupancies and (opening := book.get(position.board().epd())):
+            return opening
+    return None
 
 
 def _key(tags: dict[str, str], movetext: str) -> str:
@@ -175,18 +197,24 @@ def _add(db: sqlite3.Connection, columns: dict[str, Any], misread: str, outcome:
 def _played_here(db: sqlite3.Connection, columns: dict[str, Any]) -> int:
     """How many of the board's own games this could be the export of, under any names that they have had."""
     count = 0
-    moves = columns["movetext"].split()[:-1]  # without the result, which may have been corrected since
     for row in db.execute("SELECT * FROM games WHERE NOT imported AND moves = ?", (columns["moves"],)):
         game = rows.game_of(row)
+        moves = columns["movetext"].split()[:-1]  # without the result, which may have been corrected since
         names = [(row["white"], row["black"]), *json.loads(row["former_names"])]
         exported = [export.players(replace(game.record, white=white, black=black)) for white, black in names]
         count += (
             bool(moves)
-            and (columns["white"], columns["black"]) in exported
-            and (game.date, game.record.fen, "") == (columns["date"], columns["fen"], columns["event"])
+            and (columns["white"], columns["black"]) in map(_as_read, exported)
+            and (game.date, game.record.fen, row["event"])
+            == (columns["date"], columns["fen"], columns["event"])
             and (game.movetext or export.movetext(game.record, {})).split()[:-1] == moves
         )
     return count
+
+
+def _as_read(names: tuple[str, str]) -> tuple[str, ...]:
+    """In PGN, a player who is named "?" has no name."""
+    return tuple("" if name == "?" else name for name in names)
 
 
 def _renamed_here(db: sqlite3.Connection, columns: dict[str, Any]) -> int:
@@ -195,8 +223,11 @@ def _renamed_here(db: sqlite3.Connection, columns: dict[str, Any]) -> int:
     game = key.rpartition("-")[0]
     # "." sorts just after "-". The key's own range is passed over, since a file may repeat a game endlessly.
     query = (
-        "SELECT count(*) FROM games WHERE key > ? AND key < ? "
-        "AND (white = ? AND black = ? OR instr(former_names, ?))"
+        "SELECT white, black, former_names FROM games WHERE key > ? AND key < ? "
+        "AND (white IN (?, '?') AND black IN (?, '?') OR former_names != '[]')"
     )
-    ranges = (game, key), (f"{key}.", f"{game}.")
-    return sum(db.execute(query, (*ends, *names, json.dumps(names))).fetchone()[0] for ends in ranges)
+    return sum(
+        names in map(_as_read, [(white, black), *json.loads(former)])
+        for ends in ((game, key), (f"{key}.", f"{game}."))
+        for white, black, former in db.execute(query, (*ends, *names))
+    )

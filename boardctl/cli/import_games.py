@@ -19,6 +19,10 @@ from boardctl.config import find_data_dir
 from boardctl.pgn.parse import Problem
 from boardctl.textfile import parse_encoding
 
+_REMEDY = (
+    "import it again with an encoding, such as --encoding cp1250 (Central European) or cp1251 (Cyrillic)"
+)
+
 
 @click.command()
 @data_dir_option
@@ -63,4 +67,6 @@ def _import_file(store: Store, name: str, encoding: str, console: Console) -> Ou
             bar.update(task, completed=outcome.bytes_read, description=f"{Path(name).name}: {games:,} games")
 
         with nullcontext() if bar.disable else bar:
-            return import_games(store, file, advance, report, size=size, encoding=encoding)
+            return import_games(
+                store, file, advance, report, size=size, encoding=encoding, encoding_remedy=_REMEDY
+            )

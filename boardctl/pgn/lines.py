@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from typing import Protocol
 
@@ -15,8 +16,7 @@ _CHUNK_BYTES = 2**15
 _SHORTEST_TAIL = 1024  # a few bytes are too few to tell an encoding by
 _STRAY_NULS = 2  # in the first kilobyte
 
-_GAME_START = re.compile(rb'(?:\xef\xbb\xbf)?\[Event "')
-_LINE_END = re.compile(r"\r\r?\n|\r|\n")
+_GAME_START = re.compile(rb'\[Event "')  # a BOM before it is left out, since that slows the search
 _PACKED = {
     b"PK\x03\x04": "a zip archive or a word processor's file; unpack it, or save it as plain text",
     b"\x1f\x8b": "compressed with gzip; unpack it first",
@@ -36,8 +36,15 @@ class Stream(Protocol):
     def read(self, size: int, /) -> bytes: ...
 
 
+class EncodingError(UserError):
+    """Naming another encoding may cure it."""
+
+
 def read_lines(stream: Stream, encoding: str, on_assumed: Callable[[int], None]) -> Iterator[str]:
-    """`on_assumed` is told the line of each game that is not Unicode, unless `encoding` says what it is."""
+    """`on_assumed` is told the line of each game that is not Unicode, unless `encoding` says what it is.
+
+    The last line is what follows the last line end, so it is empty in most files.
+    """
     rest = ""
     count = 0
     for number, block in enumerate(_blocks(stream)):
@@ -47,7 +54,7 @@ def read_lines(stream: Stream, encoding: str, on_assumed: Callable[[int], None])
         try:
             text, assumed = textfile.decode(block, encoding)
         except UserError as error:
-            raise UserError(f"from line {count + 1}: {error}; name its encoding with --encoding") from None
+            raise EncodingError(f"from line {count + 1}: {error}") from None
         if not number and text[:1024].rstrip("\0").count("\0") > _STRAY_NULS:
             raise UserError("this is not PGN: it is not a text file")
         if assumed:
@@ -55,14 +62,17 @@ def read_lines(stream: Stream, encoding: str, on_assumed: Callable[[int], None])
         text = rest + _INVISIBLE.sub("", text)
         # A last CR may be the first part of a CR LF.
         held = min(2, len(text) - len(text.rstrip("\r")))
-        *whole, rest = _LINE_END.split(text[: len(text) - held])
+        *whole, rest = _split(text[: len(text) - held])
         rest += "\r" * held
         count += len(whole)
         yield from whole
         if len(rest) > MAX_LINE_CHARACTERS:
             raise UserError(f"line {count + 1}: longer than the limit of {MAX_LINE_CHARACTERS >> 20} MB")
-    if rest:
-        yield rest.rstrip("\r")
+    yield from _split(rest)
+
+
+def _split(text: str) -> list[str]:
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").split("\n")
 
 
 def check_size(size: int) -> None:
@@ -78,7 +88,10 @@ def _blocks(stream: Stream) -> Iterator[bytes]:
         size += len(chunk)
         check_size(size)
         rest += chunk
-        cuts = [found.start() for found in _GAME_START.finditer(rest) if found.start()]
+        starts = (found.start() for found in _GAME_START.finditer(rest))
+        cuts = [cut for at in starts if (cut := at - len(BOM_UTF8) * rest.endswith(BOM_UTF8, 0, at))]
+        if rest.isascii():
+            del cuts[:-1]  # these games cannot be unlike, and each block takes time to decode
         if not cuts and len(rest) >= _CHUNK_BYTES:
             # In any encoding, a character ends at a multiple of four bytes if the last two are below 128.
             places = range((len(rest) - _SHORTEST_TAIL) // 4 * 4, 0, -4)

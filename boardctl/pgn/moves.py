@@ -8,18 +8,24 @@ from __future__ import annotations
 
 import contextlib
 import itertools
+import operator
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import chess
 
-from boardctl.pgn import export
+from boardctl.pgn import export, snapshots
+from boardctl.pgn.clock_comments import read_comment
+from boardctl.pgn.ignored_check import ignoring_check
 from boardctl.pgn.notation import LANGUAGES, Dialect, looks_like_move, readings
+from boardctl.pgn.snapshots import Snapshot, Step
 from boardctl.pgn.splitter import FlawError, Token, TokenKind
 
 MAX_PLIES = 2_000  # in one line of play
 _MAX_REPLAYED_TOKENS = 100_000  # spent on telling pawns from bishops
-_CLOCK = re.compile(r"\[%clk (\d{1,3}):(\d\d?):(\d\d?(?:\.\d+)?)\]", re.A)
+_WORD, _NUMBER, _COMMENT = TokenKind.WORD, TokenKind.NUMBER, TokenKind.COMMENT  # quicker to look up
+_ENGLISH = Dialect("English")
 _CAPITAL_PIECE = re.compile(r"[A-Z][a-h1-8x-]*[a-h][1-8]")
 _SMALL_PIECE = re.compile(r"[kqrn][a-h1-8x-]*[a-h][1-8]")
 _CAPITAL_PAWN = re.compile(r"[A-H][1-8]$|[A-Z]X?[A-H][1-8]|[EGH]x")
@@ -30,7 +36,9 @@ class Played:
     language: str
     fen: str  # where `moves` start
     moves: tuple[chess.Move, ...]  # the main line, or its longest stretch with no null move
+    positions: tuple[Snapshot, ...]  # before each of `moves`, and after the last
     times: tuple[int, ...]
+    passes: bool
     result: str  # of a mate or stalemate on the board
     words: list[str]  # all of it in export format
     notes: list[FlawError]
@@ -38,12 +46,23 @@ class Played:
 
 @dataclass
 class _BadMoveError(FlawError):
-    index: int  # of the token, which tells how far a reading got
+    index: int  # of the next token, which tells how far a reading got
+
+
+@dataclass
+class IgnoredCheckError(_BadMoveError):
+    """A move of the main line leaves the king in the check that it was in, or takes a king so left."""
+
+    move: chess.Move
+    language: str
 
 
 def read_moves(start: chess.Board, tokens: list[Token], usual: str) -> Played:
     """`usual` is the language of the file so far. Raises FlawError."""
     words = {token.text for token in tokens if token.kind is TokenKind.WORD}
+    if usual == "English" and all(readings(word, _ENGLISH) for word in words):
+        with contextlib.suppress(_BadMoveError):  # most files need no search
+            return _Player(start, tokens, _ENGLISH, False, []).play()
     dialects = _dialects(words, usual)
     trusted = _trusted_case(words)
     # A variation that cannot be played is no reason to lose the game, but it is the last resort.
@@ -59,11 +78,6 @@ def read_moves(start: chess.Board, tokens: list[Token], usual: str) -> Played:
                 _check_not_english(start, tokens, dialect, played, usual)
             return played
     raise max(failures, key=lambda failure: failure.index)
-
-
-def clock_times(comment: str) -> list[int]:
-    """The ms of each `%clk`."""
-    return [round((int(h) * 3600 + int(m) * 60 + float(s)) * 1000) for h, m, s in _CLOCK.findall(comment)]
 
 
 def _trusted_case(words: set[str]) -> str:
@@ -153,123 +167,144 @@ class _Player:
     forgiving: bool
     choices: list[int]
     doubts: list[tuple[str, FlawError]] = field(default_factory=list)  # each doubtful word, and its message
-    _index: int = 0
+    _unread: Iterator[Token] = field(init=False)
     _notes: list[FlawError] = field(default_factory=list)
     _times: dict[int, int] = field(default_factory=dict)
     _number_shift: int | None = None
 
     def play(self) -> Played:
-        board = self.start.copy()
-        words = self._line(board, main=True)
+        self._unread = iter(self.tokens)
+        start = Snapshot.of(self.start)
+        words, steps = self._line(start, main=True)
+        moves, positions = [step.move for step in steps], [start, *[step.after for step in steps]]
+        board = positions[-1].board()
         result = "*" if any(board.generate_legal_moves()) else board.result()
-        moves = board.move_stack
-        passes = [-1, *(ply for ply, move in enumerate(moves) if not move), len(moves)]
+        passes = [-1, *[ply for ply, step in enumerate(steps) if step.san.startswith("--")], len(moves)]
         plies = max((range(after + 1, before) for after, before in itertools.pairwise(passes)), key=len)
-        fen = board.copy(stack=len(moves) - plies.start).root().fen() if plies.start else self.start.fen()
-        times = tuple(self._times[ply] for ply in plies) if self._times.keys() >= set(plies) else ()
-        kept = tuple(moves[ply] for ply in plies)
-        return Played(self.dialect.language, fen, kept, times, result, words, self._notes)
+        timed = all(map(self._times.__contains__, plies))
+        return Played(
+            self.dialect.language,
+            positions[plies.start].fen(),
+            tuple(moves[plies.start : plies.stop]),
+            tuple(positions[plies.start : plies.stop + 1]),
+            tuple(map(self._times.__getitem__, plies)) if timed else (),
+            len(passes) > 2,
+            result,
+            words,
+            self._notes,
+        )
 
-    def _line(self, board: chess.Board, *, main: bool) -> list[str]:
-        """Play to the end of the game or of the variation, and give it in export format."""
+    @property
+    def _index(self) -> int:
+        return len(self.tokens) - operator.length_hint(self._unread)
+
+    def _line(self, now: Snapshot, *, main: bool) -> tuple[list[str], list[Step]]:
+        """Play to the end of the game or of the variation. Gives it in export format, and its moves."""
         words: list[str] = []
+        steps: list[Step] = []
+        before: Snapshot | None = None
         numbered = True
-        while self._index < len(self.tokens):
-            token = self.tokens[self._index]
-            self._index += 1
-            if token.kind is TokenKind.WORD:
-                move = self._move(board, token)
-                if main and not move and all(board.move_stack):
-                    cause = "a side passes; the whole game is kept, but the board replays only a part"
-                    self._note(token.line, cause)
-                if main and "x" in token.text and not board.is_capture(move):
-                    name = export.move_number(board, numbered=True) + token.text
-                    self._note(token.line, f"{name} captures nothing, so a move may be wrong")
-                words.append(export.move_number(board, numbered) + board.san_and_push(move))
-                numbered = False
-            elif token.kind is TokenKind.NUMBER and main:
-                self._check_number(board, token)
-            elif token.kind is TokenKind.NAG:
-                nag = f"${int(token.text)}"
-                words.append(nag if board.move_stack else f"{{{nag}}}")  # the standard has none before a move
-            elif token.kind is TokenKind.CLOSE:
-                break
-            elif token.kind in (TokenKind.OPEN, TokenKind.COMMENT):
-                opens = token.kind is TokenKind.OPEN
-                aside = self._variation(board) if opens else export.comment_words(token.text)
+        for token in self._unread:
+            kind, text, line = token
+            if kind is _WORD:
+                if len(steps) >= MAX_PLIES:
+                    raise FlawError(line, f"longer than the limit of {MAX_PLIES // 2:,} moves")
+                sans = readings(text, self.dialect)
+                step = (len(sans) == 1 and snapshots.play_plain(now, sans[0])) or self._move(now, token, main)
+                _, san, after = step
+                if main and san[0] == "-" and all(earlier.move for earlier in steps):
+                    self._note(
+                        line, "a side passes; the whole game is kept, but the board replays only a part"
+                    )
+                if "x" in text and main and "x" not in san:
+                    self._note(line, f"{_named(now, text)} captures nothing, so a move may be wrong")
+                if now.turn or numbered:
+                    san = f"{now.fullmove_number}{'.' if now.turn else '...'} {san}"
+                words.append(san)
+                steps.append(step)
+                before, now, numbered = now, after, False
+            elif kind is _NUMBER:
+                if main and (shift := int(text) - now.fullmove_number) != self._number_shift:
+                    self._check_number(now, token, shift, first=not steps)
+            elif kind is _COMMENT:
+                comment, clock = read_comment(text)
+                words += comment
+                numbered = numbered or bool(comment)
+                if main and clock is not None:
+                    self._times[len(steps) - 1] = clock
+            elif kind is TokenKind.NAG:
+                nag = f"${int(text)}"
+                words.append(nag if steps else f"{{{nag}}}")  # the standard has none before a move
+            elif kind is TokenKind.OPEN:
+                aside = self._variation(before)
                 words += aside
                 numbered = numbered or bool(aside)
-                if main and (clocks := clock_times(token.text)):
-                    self._times[len(board.move_stack) - 1] = clocks[0]
-        return words
+            else:
+                break
+        return words, steps
 
-    def _variation(self, board: chess.Board) -> list[str]:
+    def _variation(self, start: Snapshot | None) -> list[str]:
         first = self._index
         try:
-            if not board.move_stack:
+            if start is None:
                 raise self._bad(self.tokens[first - 1], "this variation follows no move")
-            branch = board.copy(stack=1)
-            branch.pop()
-            words = self._line(branch, main=False)
+            words, steps = self._line(start, main=False)
         except _BadMoveError as failure:
             if not self.forgiving:
                 raise
             self._note(failure.line, f"{failure.cause}; the variation is kept as a comment")
             return export.comment_words(self._skip_variation(first))
-        return export.enclosed(words) if branch.move_stack else words
+        return export.enclosed(words) if steps else words
 
-    def _skip_variation(self, first: int) -> str:
+    def _skip_variation(self, at: int) -> str:
         texts: list[str] = []
         depth = 1
-        self._index = first
         while depth:
-            kind, text, _ = self.tokens[self._index]
-            self._index += 1
+            kind, text, _ = self.tokens[at]
+            at += 1
             depth += (kind is TokenKind.OPEN) - (kind is TokenKind.CLOSE)
             texts.append({TokenKind.NUMBER: f"{text}.", TokenKind.NAG: f"${text}"}.get(kind, text))
+        while self._index < at:
+            next(self._unread)
         return " ".join(texts[:-1])
 
-    def _check_number(self, board: chess.Board, token: Token) -> None:
-        shift = int(token.text) - board.fullmove_number
+    def _check_number(self, now: Snapshot, token: Token, shift: int, *, first: bool) -> None:
         if self._number_shift is None:
             # A game from a FEN is often numbered from 1, or from where it was cut out of another.
-            if shift > 0 and not board.move_stack and board.board_fen() == chess.STARTING_BOARD_FEN:
+            if shift > 0 and first and now.board().board_fen() == chess.STARTING_BOARD_FEN:
                 raise self._bad(token, f"the game starts at move {token.text}, with no FEN tag")
             self._number_shift = shift
-        elif shift != self._number_shift and not self._notes:
-            due = board.fullmove_number + self._number_shift
+        elif not self._notes:
+            due = now.fullmove_number + self._number_shift
             self._note(
                 token.line, f"move {token.text} stands where move {due} is due, so some may be missing"
             )
 
-    def _move(self, board: chess.Board, token: Token) -> chess.Move:
-        if len(board.move_stack) >= MAX_PLIES:
-            raise FlawError(token.line, f"longer than the limit of {MAX_PLIES // 2:,} moves")
-        legal: list[chess.Move] = []
+    def _move(self, now: Snapshot, token: Token, main: bool) -> Step:
+        legal: list[Step] = []
         why = "is not legal"
         sans = readings(token.text, self.dialect)
         for san in sans:
             try:
-                move = board.parse_san(san)
+                legal.append(snapshots.play(now, san))
             except chess.AmbiguousMoveError:
                 why = "could be made by more than one piece"
             except ValueError:
                 with contextlib.suppress(ValueError):
-                    board.parse_san(san + "=Q")
+                    snapshots.play(now, san + "=Q")
                     why = "does not say what the pawn becomes"
-            else:
-                if move or not board.is_check():
-                    legal.append(move)
         if len(legal) == 1:
             return legal[0]
         if not looks_like_move(token.text):
             raise self._bad(token, f"{token.text[:30]!r} is not a move")
-        name = export.move_number(board, numbered=True) + token.text
+        name = _named(now, token.text)
         if not sans:
             raise self._bad(token, f"{name} does not fit the game's other piece letters")
         if not legal:
+            if main and (move := ignoring_check(now.board(), sans)):
+                raise IgnoredCheckError(token.line, f"{name} {why}", self._index, move, self.dialect.language)
             raise self._bad(token, f"{name} {why}")
-        either = " or ".join(map(board.san, legal))
+        either = " or ".join(step.san for step in legal)
         doubt = FlawError(token.line, f"{name} may be {either}; give capitals to pieces only")
         self.doubts.append((token.text, doubt))
         if len(self.choices) < len(self.doubts):
@@ -281,3 +316,7 @@ class _Player:
 
     def _bad(self, token: Token, cause: str) -> _BadMoveError:
         return _BadMoveError(token.line, cause, self._index)
+
+
+def _named(position: Snapshot, word: str) -> str:
+    return export.move_number(position.board(), numbered=True) + word

@@ -1,30 +1,41 @@
 """PGN in, as programs and people really write it.
 
 python-chess's reader skips what it does not know, so `Sf3` becomes a pawn move and prose a game. Here every
-word of a game must be accounted for, and python-chess only judges the moves:
+word of a game must be accounted for, and every move legal:
 
-    bytes ─ lines ─▶ text ─ splitter ─▶ tags and tokens ─ moves (with notation) ─▶ a checked game
+    bytes ─ lines ─▶ text ─ splitter ─▶ tags and tokens ─ moves (with notation, snapshots) ─▶ a checked game
 """
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import chess
 
 from boardctl.basics import UserError
 from boardctl.game.record import GameRecord
-from boardctl.pgn import export
+from boardctl.pgn import export, tree
+from boardctl.pgn.clock_comments import clock_times
 from boardctl.pgn.lines import Stream, read_lines
-from boardctl.pgn.moves import MAX_PLIES, Played, clock_times, read_moves
+from boardctl.pgn.moves import MAX_PLIES, IgnoredCheckError, Played, read_moves
 from boardctl.pgn.results import read_result, take_forfeit
-from boardctl.pgn.splitter import MAX_GAME_CHARACTERS, UNCLOSED, FlawError, RawGame, Splitter
+from boardctl.pgn.snapshots import Snapshot
+from boardctl.pgn.splitter import (
+    MAX_GAME_CHARACTERS,
+    UNCLOSED,
+    FlawError,
+    RawGame,
+    Splitter,
+    Token,
+    TokenKind,
+)
 from boardctl.rules.illegal import is_illegal, push_illegal
 from boardctl.rules.positions import parse_position
 from boardctl.textfile import parse_encoding
 
+MAX_IGNORED_CHECKS = 10  # moves in one game
 _PART = re.compile(r"([0-9]{1,3})/([0-9]{1,3})")
 _MOVE_IN_COMMENT = re.compile(r"\[%move (\w+)\]")
 _STANDARD = re.compile(r"(standard|normal|classical|orthodox|chess|fromposition|odds|oddschess|\?)?")
@@ -49,6 +60,7 @@ class ReadGame:
     record: GameRecord  # the main line, with no key
     tags: dict[str, str]
     movetext: str  # in export format, with comments and variations
+    positions: tuple[Snapshot, ...] = field(default=(), repr=False)  # the record's, up to any illegal move
 
 
 def read_games(
@@ -75,10 +87,9 @@ def read_games(
             if raw.flaw:
                 raise raw.flaw
             start = start or _start(raw)
-            played = _play(raw, start, language)
-            game = _game(raw, start, played)
+            game, played = _read(raw, start, language)
             if earlier:
-                game = _joined(earlier, game, start, raw.line)
+                game = _joined(earlier, chess.Move.from_uci(raw.tags["IllegalMove"]), game, start, raw.line)
         except FlawError as flaw:
             yield Problem(number, flaw.line, flaw.cause)
             continue
@@ -93,9 +104,66 @@ def read_games(
         raise UserError("game 1, line 1: this is not PGN: it has no tags and no moves")
 
 
+def _read(raw: RawGame, start: chess.Board, language: str) -> tuple[ReadGame, Played]:
+    """`SetUp` with no FEN is believed only if the moves do not fit the usual start."""
+    take_forfeit(raw)
+    if raw.tags.get("SetUp") != "1" or raw.tags.get("FEN", "") not in ("", "?"):
+        return _read_parts(raw, start, language)
+    line, cause = raw.tag_lines["SetUp"], "SetUp is 1, but there is no FEN tag"
+    if start.chess960 or not raw.words:
+        raise FlawError(line, cause)
+    try:
+        game, played = _read_parts(raw, start, language)
+    except FlawError as flaw:
+        raise FlawError(
+            line, f"{cause}, and from the usual start, at line {flaw.line}, {flaw.cause}"
+        ) from None
+    played.notes.insert(0, FlawError(line, f"{cause}; the moves fit the usual start"))
+    return game, played
+
+
+def _read_parts(
+    raw: RawGame, start: chess.Board, language: str, plies: int = 0, ignored: int = 0
+) -> tuple[ReadGame, Played]:
+    """Other boards record a check that the players ignored. The game is cut there, as the board's own are.
+
+    `plies` and `ignored` count the game's moves before `start`, and the illegal ones among them.
+    """
+    try:
+        played = _play(raw, start, language)
+    except IgnoredCheckError as error:
+        if "Part" in raw.tags or ignored == MAX_IGNORED_CHECKS:
+            raise
+        check = error
+    else:
+        return _game(raw, start, played, read_result(raw, played, plies + len(played.moves))), played
+
+    played = read_moves(start, raw.tokens[: check.index - 1], check.language)
+    before, board = played.positions[-1].board(), played.positions[-1].board()
+    push_illegal(board, check.move)
+    rest = raw.tokens[check.index :]
+    kingless = not tree.is_playable(board) and any(token.kind is TokenKind.WORD for token in rest)
+    if kingless or played.passes:
+        raise check
+    played.words += export.comment_words(tree.before_illegal(before, check.move))
+    comment = Token(TokenKind.COMMENT, tree.after_illegal(before, check.move), check.line)
+    plies += len(played.moves) + 1
+    try:
+        later, last = _read_parts(
+            replace(raw, tokens=[comment, *rest]), board, check.language, plies, ignored + 1
+        )
+    except FlawError as flaw:
+        if ignored:
+            raise
+        cause = f"{check.cause}, and if a check was ignored there, at line {flaw.line}, {flaw.cause}"
+        raise FlawError(check.line, cause) from None
+    note = FlawError(check.line, f"{check.cause}, since a check was ignored; it is kept as an illegal move")
+    last.notes[:0] = *played.notes, note
+    return _joined(_game(raw, start, played, played.result), check.move, later, board, check.line), last
+
+
 def _play(raw: RawGame, start: chess.Board, language: str) -> Played:
     """A { may stand in a comment. It is taken for a lost } only if the moves go wrong after it."""
-    take_forfeit(raw)
     try:
         played = read_moves(start, raw.tokens, language)
     except FlawError as flaw:
@@ -128,8 +196,10 @@ def _goes_on_from(earlier: ReadGame, raw: RawGame) -> chess.Board | None:
     return board if board.fen() == raw.tags.get("FEN") else None
 
 
-def _joined(earlier: ReadGame, later: ReadGame, board: chess.Board, line: int) -> ReadGame:
-    before, illegal = earlier.record, chess.Move.from_uci(later.tags["IllegalMove"])
+def _joined(
+    earlier: ReadGame, illegal: chess.Move, later: ReadGame, board: chess.Board, line: int
+) -> ReadGame:
+    before, after = earlier.record, len(earlier.record.moves) + 1
     movetext = export.join_parts(earlier.movetext, illegal, board.fen(), later.movetext)
     whole = later.record.fen == board.fen()
     try:
@@ -145,13 +215,15 @@ def _joined(earlier: ReadGame, later: ReadGame, board: chess.Board, line: int) -
     record = replace(
         before,
         moves=moves,
-        illegal=(*before.illegal, len(before.moves)),
+        illegal=(*before.illegal, after - 1, *(after + ply for ply in later.record.illegal)),
         times=times if len(times) == len(moves) else (),
         result=later.record.result,
     )
     own = ("FEN", "SetUp", "IllegalMove", *["Part"] * (not _next_part(later)))
     tags = {name: value for name, value in later.tags.items() if name not in own}
-    return ReadGame(record, tags | export.start_tags(before.fen, before.chess960), movetext)
+    return ReadGame(
+        record, tags | export.start_tags(before.fen, before.chess960), movetext, earlier.positions
+    )
 
 
 def _start(raw: RawGame) -> chess.Board:
@@ -162,8 +234,6 @@ def _start(raw: RawGame) -> chess.Board:
         raise FlawError(raw.tag_lines["Variant"], cause)
     fen = raw.tags.get("FEN", "")
     if fen in ("", "?"):
-        if raw.tags.get("SetUp") == "1":
-            raise FlawError(raw.tag_lines["SetUp"], "SetUp is 1, but there is no FEN tag")
         return chess.Board(chess960=chess960)
     try:
         return parse_position(fen, chess960)
@@ -179,11 +249,10 @@ def _start(raw: RawGame) -> chess.Board:
         raise flaw from None
 
 
-def _game(raw: RawGame, start: chess.Board, played: Played) -> ReadGame:
-    result = read_result(raw, played)
+def _game(raw: RawGame, start: chess.Board, played: Played, result: str) -> ReadGame:
     tags = {name: value for name, value in raw.tags.items() if name not in ("FEN", "SetUp", "Variant")}
     tags |= {name: tags.get(name) or unknown for name, unknown in export.ROSTER.items()}
-    tags |= {"Result": result, **export.start_tags(start.fen(), start.chess960)}
+    tags |= {"Result": result, **export.start_tags(Snapshot.of(start).fen(), start.chess960)}
     tags["Date"] = _date(tags["Date"])
     record = GameRecord(
         key="",
@@ -196,7 +265,7 @@ def _game(raw: RawGame, start: chess.Board, played: Played) -> ReadGame:
         black=tags["Black"] if tags["Black"] != "?" else "",
         filed=True,
     )
-    return ReadGame(record, tags, export.fold([*played.words, result]))
+    return ReadGame(record, tags, export.fold([*played.words, result]), played.positions)
 
 
 def _date(text: str) -> str:

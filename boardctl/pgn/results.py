@@ -9,8 +9,10 @@ from boardctl.pgn.splitter import FlawError, RawGame, Token, TokenKind
 
 def take_forfeit(raw: RawGame) -> None:
     """Make a last word such as `0-0` the result, and a comment, where it is no move."""
-    marks = [token for token in raw.tokens if token.kind in (TokenKind.WORD, TokenKind.NUMBER)]
-    if raw.result or not marks or plain(marks[-1].text) not in FORFEITS:
+    if raw.result:
+        return
+    marks = _marks(raw)
+    if not marks or plain(marks[-1].text) not in FORFEITS:
         return
     *before, last = marks
     if last.text == "0-0" and before and _is_castling(raw, before):
@@ -31,8 +33,8 @@ def _is_castling(raw: RawGame, before: list[Token]) -> bool:
     return not (_tagged(raw) in FORFEITS or lacks_number or with_letters)
 
 
-def read_result(raw: RawGame, played: Played) -> str:
-    """Adds notes to `played`. Raises FlawError for a game that was cut off."""
+def read_result(raw: RawGame, played: Played, plies: int) -> str:
+    """Adds notes to `played`. Raises FlawError for a game that was cut off. `plies` are the whole game's."""
 
     def note(cause: str) -> None:
         played.notes.append(FlawError(raw.end_line, cause))
@@ -43,8 +45,9 @@ def read_result(raw: RawGame, played: Played) -> str:
         note(f"the result {typed}, a loss for both, has no place in PGN, and is stored as *")
     elif not raw.result and not raw.words:
         note("no moves and no result follow the tags; it is stored as a game that was not played")
-    elif not raw.result and tagged not in ("*", on_board):
-        if raw.last:
+    elif not raw.result and tagged not in ("*", on_board) and _ply_count(raw) != plies:
+        ends_in_number = any(token.kind is TokenKind.NUMBER for token in _marks(raw)[-1:])
+        if raw.last and (raw.torn or ends_in_number or _ply_count(raw) > plies):
             cause = f"the file ends before the game's result, {tagged}; if no move is missing, add that"
             raise FlawError(raw.end_line, cause)
         note("no result follows the moves, so some may be missing")
@@ -55,6 +58,16 @@ def read_result(raw: RawGame, played: Played) -> str:
     elif on_board != "*" and result not in ("*", on_board):
         note(f"the result is given as {result}, but the final position says {on_board}")
     return result
+
+
+def _marks(raw: RawGame) -> list[Token]:
+    return [token for token in raw.tokens if token.kind in (TokenKind.WORD, TokenKind.NUMBER)]
+
+
+def _ply_count(raw: RawGame) -> int:
+    """As its tag gives it, or -1."""
+    count = raw.tags.get("PlyCount", "")
+    return int(count) if count.isdecimal() else -1
 
 
 def _tagged(raw: RawGame) -> str:

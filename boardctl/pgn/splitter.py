@@ -7,6 +7,7 @@ other text between games is skipped. A flaw spoils only the game that it is in.
 from __future__ import annotations
 
 import enum
+import functools
 import itertools
 import re
 from collections import deque
@@ -24,6 +25,7 @@ MAX_TAGS = 200
 MAX_NESTING = 64
 UNCLOSED = "this { is never closed"
 _QUOTED_TAG_LINES = 100  # how far to look for the end of a comment that quotes another game's tags
+_PLAIN_RUN = 500  # matches between two looks at the limits
 _MOVES_FOR_A_GAME = 4  # fewer, with no tags, numbers or result, are a chance of prose
 
 _KNOWN_TAGS = {
@@ -43,6 +45,9 @@ _TAG = re.compile(
     """,
     re.ASCII | re.VERBOSE,
 )
+# A quicker way to most of those.
+_PLAIN_TAG = re.compile(r'\[([A-Za-z]\w{0,60}) "(?P<value>[^"\\[]{0,4000})"\]', re.A)
+_FORUM_MARK = re.compile(r"""\[(/?)pgn(?:=[\w-]{0,30})?(?: +\w+=[\w"'.%#-]*){0,30} *\]""", re.I)
 _LOOSE_TAG = re.compile(r"\s*\[\s*([A-Za-z]\w{0,60})\b:?([^\]]*)\]?\s*$", re.A)
 _DASH = "[-‐‑‒–—―−]"
 _SCORE = "(?:0[.,]5|1/2|[10½O])"
@@ -58,6 +63,16 @@ _TOKEN = re.compile(
         (?:[^\s{{}}();\[$,*] | (?<=[18])\([QRBNDTLSFCA]\) | \ (?:{_DASH}|[x×])\ (?=[a-h][1-8]))*
       )
     | (?P<other>[^\s,])
+    """,
+    re.VERBOSE,
+)
+# A number, a move and a comment as programs write them. Where anything else begins, it matches none.
+_PLAIN_TOKENS = re.compile(
+    rf"""\ *+
+    (?: ([1-9][0-9]{{0,3}}) \.(?:\.\.)?+ (?!\ ?[.…]) \ *+ )?
+    (?: ( (?:[KQRBN][a-h]?[1-8]?x?|[a-h]x)?[a-h][1-8] | O-O(?:-O)? ) [+\#]?
+        (?=$|\)|\ (?!{_DASH}|[x×])) \ *+ )?
+    (?: \{{([^{{}}]*+)\}} )?
     """,
     re.VERBOSE,
 )
@@ -90,6 +105,11 @@ class Token(NamedTuple):
     line: int
 
 
+# These spare the commonest tokens a call of Python code and a slow look-up.
+_token = functools.partial(tuple.__new__, Token)
+_WORD, _NUMBER, _COMMENT = TokenKind.WORD, TokenKind.NUMBER, TokenKind.COMMENT
+
+
 @dataclass(slots=True)
 class RawGame:
     line: int
@@ -100,6 +120,7 @@ class RawGame:
     result: str = ""  # the marker after the moves, if there is one
     flaw: FlawError | None = None
     last: bool = False  # the end of the file ended it
+    torn: bool = False  # the file ends within its last line, or only the games before it have their results
     quoted: bool = False  # moves that a sentence mentions
     inner_brace: int = 0  # the line of the first comment that holds moves and a {, so may lack its }
     number: str = ""  # the latest of the main line
@@ -122,7 +143,8 @@ class Splitter:
         self._quote = ""  # the marks that a mail program put before it
         self._game: RawGame | None = None
         self._done: deque[RawGame] = deque()
-        self._preface: Token | None = None  # a comment outside any game, which may head one without tags
+        self._preface = RawGame(0)  # the comments outside any game, which may head one without tags
+        self._gives_results = False  # the game before ended in one
 
     def games(self) -> Iterator[RawGame]:
         while self._step() or self._end_line():
@@ -130,6 +152,7 @@ class Splitter:
                 yield self._done.popleft()
         if self._game:
             self._game.last = True
+            self._game.torn = self._gives_results or self._game.end_line == self._number
             self._finish()
         yield from self._done
 
@@ -154,9 +177,19 @@ class Splitter:
         if not self._at and (self._text.startswith("%") or not self._text):
             return False
         game = self._game
+        if game and not game.result and not game.flaw:
+            if not self._at and self._text[0] == "[":
+                if self._forum_mark(0) or self._tag(0):
+                    return self._at < len(self._text)
+            elif self._at or not self._numbers_afresh(game):
+                self._take_plain(game)
+                if self._at == len(self._text):
+                    return False
         found = _TOKEN.search(self._text, self._at)
-        if found is None or (found["mark"] == "[" and self._tag(found.start())):
-            return found is not None
+        if found is None:
+            return False
+        if found["mark"] == "[" and (self._forum_mark(found.start()) or self._tag(found.start())):
+            return True
         if game is None:
             return self._between_games(found)
         if game.result and self._goes_on(game, found):
@@ -171,7 +204,17 @@ class Splitter:
 
     def _numbers_afresh(self, game: RawGame) -> bool:
         """Whether the line starts the next game, where neither tags nor results part them."""
-        return game.words > 1 and not game.open_lines and game.number != "0" and self._first_move() == 0
+        first = _FIRST_MOVE.match(self._text)
+        return bool(
+            first and game.words > 1 and not game.open_lines and game.number != "0" and _is_move(first[1])
+        )
+
+    def _forum_mark(self, start: int) -> bool:
+        """`[pgn]` and `[/pgn]` part a game from the text around it."""
+        if mark := _FORUM_MARK.match(self._text, start):
+            self._finish()
+            self._preface, self._at = RawGame(0), mark.end()
+        return bool(mark)
 
     def _goes_on(self, game: RawGame, found: re.Match[str]) -> bool:
         """Whether a numbered game has more moves on the line of its result, as after `2. Nf3*`."""
@@ -182,8 +225,9 @@ class Splitter:
     def _tag(self, start: int) -> bool:
         game = self._game
         in_tags = bool(game and game.tags and not game.words and not game.result)
-        tag = _TAG.match(self._text, start)
-        if tag:
+        if tag := _PLAIN_TAG.match(self._text, start):
+            value = tag["value"]
+        elif tag := _TAG.match(self._text, start):
             value = re.sub(r'\\(["\\])', r"\1", tag["value"])
         else:
             tag = None if start else _LOOSE_TAG.match(self._text)
@@ -192,11 +236,12 @@ class Splitter:
             value = tag[2].strip().strip("\"'“”„‘’")
         name = _KNOWN_TAGS.get(tag[1].lower(), tag[1])
         # A repeated tag starts the next game, if it is this one's first tag or stands apart from the others.
-        tags = list(game.tags) if game else []
-        again = game and name in tags and (name == tags[0] or self._number > game.end_line + 1)
+        again = (
+            game and name in game.tags and (name == next(iter(game.tags)) or self._number > game.end_line + 1)
+        )
         if game is None or not in_tags or again:
             self._finish()
-            self._preface = None
+            self._preface = RawGame(0)
             game = self._game = RawGame(self._number)
         self._at = tag.end()
         if len(game.tags) >= MAX_TAGS:
@@ -207,27 +252,35 @@ class Splitter:
         return True
 
     def _between_games(self, found: re.Match[str]) -> bool:
-        if found["mark"] == "{":
-            line = self._number
+        line, preface = self._number, self._preface
+        if found["mark"] == ";" and found.start():
+            return False  # it is about what stands before it
+        if found["mark"] in ("{", ";"):
             self._at = found.end()
-            text, closed = self._comment()
-            self._preface = Token(TokenKind.COMMENT, text, line) if closed else None
-            if not closed and _has_numbered_move(text):
-                self._done.append(RawGame(line, flaw=FlawError(line, UNCLOSED)))
+            if found["mark"] == "{":
+                text, closed = self._comment()
+            else:
+                text, closed, self._at = self._text[self._at :], True, len(self._text)
+            if not closed:
+                self._preface = RawGame(0)
+                if _has_numbered_move(text):
+                    self._done.append(RawGame(line, flaw=FlawError(line, UNCLOSED)))
+            elif self._count(preface, len(text)):
+                preface.tokens.append(Token(TokenKind.COMMENT, text, line))
             return True
-        if found["mark"] == ";":
-            return False
         first = self._first_move()
         if first == found.start() or self._only_moves():
-            self._game = RawGame(self._number, tokens=[self._preface] if self._preface else [])
-        elif tag := _TAG.search(self._text, self._at):
-            self._at = tag.start()
+            self._game, preface.line = preface, line
+        elif starts := [
+            start.start() for each in (_TAG, _FORUM_MARK) if (start := each.search(self._text, self._at))
+        ]:
+            self._at = min(starts)
         elif first is not None:
-            self._game = RawGame(self._number, quoted=True)
+            self._game = RawGame(line, quoted=True)
             self._at = first
         else:
             self._at = len(self._text)
-        self._preface = None
+        self._preface = RawGame(0)
         return True
 
     def _first_move(self) -> int | None:
@@ -243,6 +296,26 @@ class Splitter:
         if not words:
             return self._text.strip() == "1."
         return all(_is_move(word) or _FILLER.fullmatch(word) for word in words) and any(map(_is_move, words))
+
+    def _take_plain(self, game: RawGame) -> None:
+        """Take the numbers, moves and comments that come next, for as long as they are as programs write."""
+        line, add, began = self._number, game.tokens.append, self._at
+        for found in itertools.islice(_PLAIN_TOKENS.finditer(self._text, began), _PLAIN_RUN):
+            if not found.lastindex:
+                break
+            number, move, comment = found.groups()
+            if number:
+                add(_token((_NUMBER, number, line)))
+                if not game.open_lines:
+                    game.number = number
+            if move:
+                add(_token((_WORD, move, line)))
+                game.words += 1
+            if comment is not None:
+                add(_token((_COMMENT, comment, line)))
+            self._at = found.end()
+        if self._at > began:
+            self._count(game, self._at - began)
 
     def _take(self, game: RawGame, found: re.Match[str]) -> None:
         line, mark = self._number, found["mark"]
@@ -366,6 +439,7 @@ class Splitter:
         if game is None or (not game.tags and _is_prose(game)):
             return
         game.quoted = game.quoted and not game.result
+        self._gives_results = bool(game.result)
         if game.open_lines:
             game.spoil(game.open_lines[-1], "this ( is never closed")
         elif not game.words and not game.result and "Result" not in game.tags:

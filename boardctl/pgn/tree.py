@@ -50,7 +50,7 @@ def grow(record: GameRecord, part: Part, notes: Mapping[int, Note]) -> Node:
     for node, reply in itertools.pairwise(line):
         node.replies.append(reply)
     if part.ply:
-        line[0].comments.append(f"Play goes on after {_illegal_move(record, part.ply - 1)}.")
+        line[0].comments.append(after_illegal(record.board(part.ply - 1), record.moves[part.ply - 1]))
     for at, node in enumerate(line):
         ply = part.ply + at - 1  # the root stands for the illegal move before the part
         note = notes.get(ply, Note())
@@ -74,8 +74,7 @@ def grow(record: GameRecord, part: Part, notes: Mapping[int, Note]) -> Node:
     if repeated.replies:
         line[-2].replies.append(repeated)
     if part.illegal:
-        move = _illegal_move(record, part.ply + len(part.moves))
-        line[-1].comments.append(f"Here {move} stood, and the game goes on in the next part.")
+        line[-1].comments.append(before_illegal(record.board(part.ply + len(part.moves)), part.illegal))
     return line[0] if playable or not part.moves else _as_comment(line, start)
 
 
@@ -118,8 +117,17 @@ def _about(variation: Variation, board: chess.Board, rest: Sequence[chess.Move])
     return text
 
 
-def _illegal_move(record: GameRecord, ply: int) -> str:
-    board, move = record.board(ply), record.moves[ply]
+def before_illegal(board: chess.Board, move: chess.Move) -> str:
+    """The comment that ends a part."""
+    return f"Here {_illegal_move(board, move)} stood, and the game goes on in the next part."
+
+
+def after_illegal(board: chess.Board, move: chess.Move) -> str:
+    """The comment that begins the next. `board` is from before the move."""
+    return f"Play goes on after {_illegal_move(board, move)}."
+
+
+def _illegal_move(board: chess.Board, move: chess.Move) -> str:
     side = bool(board.color_at(move.from_square))
     why = "" if side == board.turn else " (out of turn)"
     if board.king(not side) == move.to_square:

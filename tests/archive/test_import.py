@@ -1,9 +1,10 @@
 import io
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
-from boardctl.archive import importer
+from boardctl.archive import importer, rows
 from boardctl.archive.store import Store
 from boardctl.basics import UserError
 from boardctl.cli import main
@@ -150,7 +151,10 @@ def test_a_code_page_gets_a_note_and_naming_it_corrects_the_game(folder, store, 
         text = f'[White "{name}"]\n1. e4 {{{name}}} *'.encode(encoding)
         return CliRunner().invoke(main, ["import", "--data-dir", str(folder), *flags, "-"], input=text)
 
-    assert "note: line 1: this is not Unicode, so it was read as Windows-1252" in run().stderr
+    note = run().stderr
+    assert (
+        "note: line 1: this is not Unicode, so it was read as Windows-1252" in note and "--encoding" in note
+    )
     assert run("--encoding", encoding).output == "-: 0 games added, 1 corrected\n"
     assert (store.count(), store.get(1).record.white, store.get(1).movetext) == (
         1,
@@ -166,3 +170,48 @@ def test_a_renamed_game_is_known_under_both_its_names_and_no_others(store):
         store.rename(1, white=name, black="Ben")
         assert load(store, ANNOTATED).added == load(store, exported(store)).added == 0
     assert load(store, ANNOTATED.replace('"Ann"', '"Cy"')).added == 1
+
+
+def test_the_page_is_told_of_its_own_menu_and_of_no_flag(store):
+    [note] = importer.import_games(store, io.BytesIO("1. e4 {ход} *".encode("cp1251"))).problems
+    with pytest.raises(UserError) as refusal:
+        importer.import_games(store, io.BytesIO(b"1. e4 {\xff\xfe\x98} *"), encoding="utf-8")
+    page = (Path(importer.__file__).parents[1] / "web/page/upload.js").read_text()
+    for text in str(note), str(refusal.value):
+        _, label, _ = text.split('"')
+        assert f'"{label}"' in page and "--" not in text
+
+
+def test_a_player_named_with_a_question_mark_makes_no_new_game(folder, store):
+    keep(folder, mate(white="?", black="Ben"))
+    load(store, ANNOTATED)
+    store.rename(2, white="?", black="Cy")
+    download = exported(store)
+    assert str(load(store, download)) == "0 games added, 2 already stored"
+    for game_id in 1, 2:
+        store.rename(game_id, white="Dee")
+    assert str(load(store, download)) == "0 games added, 2 already stored"
+
+
+def test_a_game_with_an_ignored_check_is_added_once(store):
+    text = '[White "Ann"] [Result "1-0"] [PlyCount "6"] 1. e4 f6 2. Qh5+ a6 3. d3 g6'
+    assert (load(store, text).added, load(store, text).added, load(store, exported(store)).added) == (1, 0, 0)
+    assert (store.get(1).record.illegal, store.get(1).record.result) == ((3,), "1-0")
+
+
+def test_an_imported_game_has_the_columns_that_its_record_would_get(store):
+    sicilian = game("e4 c5 Nf3").board().fen()
+    records = [
+        *(random_game(seed, 12) for seed in range(10)),
+        random_game(0, chess960=True),
+        game("Nf3 Nf6 Ng1 Ng8"),
+        game("", fen=sicilian),
+        game("h5", fen=sicilian),
+        played("e2e4 d2d4 e7e6 d7d5"),
+    ]
+    load(store, "".join(map(to_pgn, records)))
+    with store.reading() as db:
+        found = db.execute("SELECT * FROM games").fetchall()
+    assert len(found) == len(records) and sum(bool(row["eco"]) for row in found) > 10
+    for row in found:
+        assert rows.columns(rows.record_of(row)).items() <= dict(row).items()

@@ -59,6 +59,7 @@ SAVINGS = {
     "text after": (TEXT + "\nSee you at 8. Bye!\n\x1a").encode(),
     "quoted in a mail": "".join(f"> {line}\n" for line in TEXT.splitlines()).encode(),
     "fenced": f"```pgn\n{TEXT}```".encode(),
+    "posted to a forum": f"See [pgn]{TEXT}[/pgn] what now?".encode(),
     "escaped line": TEXT.replace("\n8.", "\n% 8. h4 {\n8.").encode(),
     "curly quotes": re.sub('"(.*)"', "“\\1”", TEXT).encode(),
     "no quotes": TEXT.replace('"', "").encode(),
@@ -139,6 +140,16 @@ def test_random_games_in_long_algebraic_and_in_each_language(write):
         ("1. e4 {<<a\n>> b} *", ["1. e4 {<<a >> b} *"]),
         ("> 1. e4 {<<a\n> >> b} *", ["1. e4 {<<a >> b} *"]),
         ("$10 1. e4 ($142 1. d4) *", ["{$10} 1. e4 ({$142} 1. d4) *"]),
+        ("{One.}\n\n{Two.} {Three.}\n; four\n1. e4 *", ["{One.} {Two.} {Three.} {four} 1. e4 *"]),
+        ("{Old.}\nSome prose.\n{New.} 1. e4 *\n{Next.} 1. d4 *", ["{New.} 1. e4 *", "{Next.} 1. d4 *"]),
+        ("[pgn]1. d4 d5 2. c4[/pgn]", ["1. d4 d5 2. c4 *"]),
+        (
+            "Was 1. c4 better? [PGN]1. d4 d5[/PGN] or [pgn]1. e4 e5[/pgn] Thanks!",
+            ["1. d4 d5 *", "1. e4 e5 *"],
+        ),
+        ('[pgn height=500 layout=h][Event "A"]\n1. d4 1-0[/pgn]\n', ["1. d4 1-0"]),
+        ("1. e4 {Put it in [pgn] and [/pgn]} *", ["{Put it in [pgn] and [/pgn]}"]),
+        ("1. e4 { [%eval -0.3] [%clk 0:01:00] } *", ["1. e4 {[%eval -0.3] [%clk 0:01:00]} *"]),
         ("1. e4 {a {b} e5 *", ["1. e4 {a (b} 1... e5 *"]),
         ("1. e4 e5 2. d3 Qg50-1", ["Qg5 0-1"]),
         ("1. f3 e5 2. g4 Qh4#0-1", ["Qh4# 0-1"]),
@@ -191,7 +202,19 @@ def test_what_a_text_means(text, found):
         ('[FEN "k7/8/2c5/8/8/8/8/K7 w - - 0 1"] *', "line 7: FEN: 'c' in the FEN is neither a piece"),
         ('[FEN "8/P7/8/8/8/8/8/k1K5 w - - 0 1"] 1. a8 *', "line 7: 1. a8 does not say what the pawn becomes"),
         ('[Variant "Atomic"] 1. e4 *', "line 7: the variant 'Atomic' is neither chess nor Chess960"),
-        ('[SetUp "1"] 1. e4 *', "line 7: SetUp is 1, but there is no FEN tag"),
+        ('[SetUp "1"] 1. Qh8 *', "line 7: SetUp is 1, but there is no FEN tag, and from the usual start, at"),
+        ('[SetUp "1"] *', "line 7: SetUp is 1, but there is no FEN tag"),
+        ('[SetUp "1"] [Variant "Chess960"] 1. e4 *', "line 7: SetUp is 1, but there is no FEN tag"),
+        ("1. e4 e5 2. Bb5 d6 *", "line 7: 2... d6 is not legal"),
+        (
+            "1. e4 f6 2. Qh5+ a6 3. Qxe8 a5 *",
+            "line 7: 2... a6 is not legal, and if a check was ignored there",
+        ),
+        (
+            "1. e4 f6 2. Qh5+ a6\n3. Ke3 *",
+            "line 7: 2... a6 is not legal, and if a check was ignored there, at line 8, 3. Ke3 is not legal",
+        ),
+        ("e4 f6 Qh5 " + "Nc6 Nc3 Nb8 Nb1 " * 6 + "*", "line 7: 2... Nc6 is not legal"),
         ("1. e4 {oops e5 2. Nf3 d6 {fine} 3. d4 *", "line 7: this { is never closed"),
         ("1. e4 " + "(1. d4 " * 65 + ")" * 65, "line 7: variations nest deeper than the limit of 64"),
         ("Nf3 Nf6 Ng1 Ng8 " * 501 + "*", "line 7: longer than the limit of 1,000 moves"),
@@ -233,6 +256,28 @@ def test_a_file_that_is_cut_off_is_not_taken_for_a_whole_game():
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        '[Result "1-0"] [PlyCount "3"]\n1. e4 e5\n',
+        '[Result "1-0"]\n1. e4 e5 2.\n',
+        GOOD + '[Result "1-0"]\n1. e4 e5\n',
+    ],
+)
+def test_each_sign_that_the_last_game_was_cut_off(text):
+    assert "the file ends before the game's result" in outline(text)[-1]
+
+
+def test_a_ply_count_that_fits_shows_a_game_to_be_whole():
+    assert outline(GOOD + '[Result "1-0"] [PlyCount "2"]\n1. e4 e5')[1:] == ["1. e4 e5 1-0"]
+
+
+def test_more_comments_before_a_game_than_its_limit_are_not_held():
+    assert outline(("{" + "a" * 1000 + "}\n") * 501 + "1. e4 *") == [
+        "game 1, line 501: longer than the limit of 500,000 characters"
+    ]
+
+
+@pytest.mark.parametrize(
     ("text", "note", "plies"),
     [
         ("1. e4 (1. e5) e5 *", "1. e5 is not legal; the variation is kept as a comment", 2),
@@ -247,6 +292,11 @@ def test_a_file_that_is_cut_off_is_not_taken_for_a_whole_game():
             1,
         ),
         ("1. e4 {or 1. d4 {then} e5 *", "this comment holds moves and a {", 2),
+        ('[SetUp "1"] 1. e4 *', "SetUp is 1, but there is no FEN tag; the moves fit the usual start", 1),
+        ('[Result "1-0"]\n1. e4 e5\n', "no result follows the moves, so some may be missing", 2),
+        ('[pgn][Result "1-0"] 1. e4 e5[/pgn]', "no result follows the moves, so some may be missing", 2),
+        ("1. e4 f6 2. Qh5+ a6 3. d3 g6 *", "2... a6 is not legal, since a check was ignored", 6),
+        ("1. e4 f6 (1... f5 2. Qh5+ a6) *", "2... a6 is not legal; the variation is kept as a comment", 2),
         ("1. e4 e5 3. d4 *", "move 3 stands where move 2 is due", 3),
         ("1. e4 -- 2. d4 e6 3. c4 *", "a side passes", 3),
         ("1. f3 e5 2. g4 Qh4# 1-0", "the result is given as 1-0, but the final position says 0-1", 4),

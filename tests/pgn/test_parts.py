@@ -65,6 +65,31 @@ def test_an_illegal_move_is_told_and_every_move_is_kept(text, said):
     check([record])
 
 
+@pytest.mark.parametrize(
+    ("text", "ucis"),
+    [
+        ("1. e4 f6 2. Qh5+ a6 3. Nf3 g6", "e2e4 f7f6 d1h5 a7a6 g1f3 g7g6"),
+        ("1. e4 f6 2. Dh5+ a6 3. Sf3 Sc6 4. Dxe8", "e2e4 f7f6 d1h5 a7a6 g1f3 b8c6 h5e8"),
+        ("1. d4 e6 2. a4 Bb4+ 3. h3 h6 4. c3", "d2d4 e7e6 a2a4 f8b4 h2h3 h7h6 c2c3"),
+    ],
+)
+def test_a_check_that_another_board_ignored_is_stored_as_our_own_would_be(text, ucis):
+    *notes, found = read(text + " 1-0")
+    own = played(ucis, result="1-0")
+    assert (found.record.moves, found.record.illegal) == (own.moves, own.illegal)
+    assert " ".join(found.movetext.split()).replace("} {", " ") == flat(own)
+    assert [note.kept for note in notes] == [True] * len(own.illegal)
+    assert read(lay_out(found.tags, found.movetext)) == [found]
+
+
+def test_such_a_game_keeps_its_clocks_comments_and_variations():
+    words = ["1. e4", "f6 (1... e5)", "2. Qh5+", "a6 {Oops}", "3. d3 (3. d4)", "g6"]
+    _, found = read(" ".join(f"{word} {{[%clk 0:00:0{at}]}}" for at, word in enumerate(words)) + " *")
+    assert found.record.times == (0, 1000, 2000, 3000, 4000, 5000)
+    assert all(text in found.movetext for text in ("(1... e5)", "{Oops}", "(3. d4+)"))
+    assert_pgn_extract_accepts(lay_out(found.tags, found.movetext), 2)
+
+
 def wander(dice, board, plies):
     for _ in range(plies):
         legal = list(board.legal_moves)
