@@ -10,6 +10,7 @@ import enum
 import functools
 import itertools
 import re
+import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -140,6 +141,7 @@ class Splitter:
         self._number = 0
         self._text = ""  # the line being read
         self._at = 0
+        self._next_mark = -1  # where `_FORUM_MARK` is, kept so that a long line is searched only once
         self._quote = ""  # the marks that a mail program put before it
         self._game: RawGame | None = None
         self._done: deque[RawGame] = deque()
@@ -169,7 +171,7 @@ class Splitter:
         if not in_comment:  # where any further ">" is the writer's
             self._quote = text[: len(text) - len(text.lstrip("> \t"))].rstrip()
         self._text = text.removeprefix(self._quote).lstrip(" \t")
-        self._at = 0
+        self._at, self._next_mark = 0, -1
         return True
 
     def _step(self) -> bool:
@@ -268,13 +270,16 @@ class Splitter:
             elif self._count(preface, len(text)):
                 preface.tokens.append(Token(TokenKind.COMMENT, text, line))
             return True
-        first = self._first_move()
+        if self._next_mark < self._at:
+            mark = _FORUM_MARK.search(self._text, self._at)
+            self._next_mark = mark.start() if mark else len(self._text)
+        first = self._first_move(self._next_mark)
         if first == found.start() or self._only_moves():
             self._game, preface.line = preface, line
-        elif starts := [
-            start.start() for each in (_TAG, _FORUM_MARK) if (start := each.search(self._text, self._at))
-        ]:
-            self._at = min(starts)
+        elif tag := _TAG.search(self._text, self._at, self._next_mark):
+            self._at = tag.start()
+        elif self._next_mark < len(self._text):
+            self._at = self._next_mark
         elif first is not None:
             self._game = RawGame(line, quoted=True)
             self._at = first
@@ -283,9 +288,9 @@ class Splitter:
         self._preface = RawGame(0)
         return True
 
-    def _first_move(self) -> int | None:
+    def _first_move(self, end: int = sys.maxsize) -> int | None:
         """Where on the rest of the line "1." or "0." stands before a move."""
-        firsts = _FIRST_MOVE.finditer(self._text, self._at)
+        firsts = _FIRST_MOVE.finditer(self._text, self._at, end)
         return next((found.start() for found in firsts if _is_move(found[1])), None)
 
     def _only_moves(self) -> bool:

@@ -317,6 +317,7 @@ def test_a_doubtful_game_is_kept_with_a_note(text, note, plies):
         (b"Agenda\n1. a4 paper\n2. lunch\n", "it has no tags and no moves"),
         (b'{"from": "e2", "to": "e4"}', "it has no tags and no moves"),
         (b'[a "' * 20_000, "it has no tags and no moves"),
+        (b"x [pgn] " * 20_000, "it has no tags and no moves"),
         (gzip.compress(TEXT.encode(), mtime=0), "compressed with gzip"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a text file"),
         (b"x" * 2**21, "line 1: longer than the limit of 1 MB"),
