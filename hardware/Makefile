@@ -4,7 +4,6 @@
 BIN := ../.venv/bin
 READY := ../.venv/.drawings
 PAPER ?= a4
-OFFSET ?= 9.5
 export PYTHONPATH := $(abspath ..)
 # ezdxf writes some of a file in the order of a set.
 export PYTHONHASHSEED := 0
@@ -16,10 +15,11 @@ all: $(READY)
 	$(BIN)/wireviz --format s wiring.yml
 	$(BIN)/python schematic.py
 	$(BIN)/python template.py --square 55
+	$(BIN)/python felt_area.py
 
 template: $(READY)
 	@test -n "$(SQUARE)" || { echo "Give a square's side in mm: make template SQUARE=57" >&2; exit 1; }
-	@$(BIN)/python template.py --square "$(SQUARE)" --offset "$(OFFSET)" --paper "$(PAPER)" --out build
+	@$(BIN)/python template.py --square "$(SQUARE)" $(if $(OFFSET),--offset "$(OFFSET)") --paper "$(PAPER)" --out build
 
 boards: $(READY)
 	@../tools/need-packages kicad kicad-footprints kicad-symbols gerbv

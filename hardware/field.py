@@ -1,4 +1,4 @@
-"""A disc magnet's field along a reed, in free space. Run, it prints the table in magnets.md."""
+"""A disc magnet's field along a reed, in free space."""
 
 from __future__ import annotations
 
@@ -13,13 +13,13 @@ Values = TypeVar("Values", float, "NDArray[np.float64]")
 
 REMANENCE_MT = 1200  # grade N35
 REED_MM = 14
-OFFSET_MM = 9.5
-ASTRAY_MM = 7
-# The hand-wired build.
+ASTRAY_MM = 7  # how far a neighbour is taken to stand off its centre
+GAP_MM = 5  # hand-wired: felt, 3 mm of wood and half the glass
+# A typical home-made board, with one reed a square. The reader is measured on it.
 SQUARE_MM = 50
 MAGNET_MM = 8, 3
-GAP_MM = 5
-CLOSES_MT, OPENS_MT = (1.0, 1.5), 0.7
+OFFSET_MM = 9.5
+CLOSES_MT = 1.0, 1.5
 RINGS, SPOKES = 12, 24
 
 
@@ -45,18 +45,3 @@ def along_reed(diameter: float, height: float, gap: float, distance: float, asid
     ends = (math.hypot(distance + end, aside) for end in (-REED_MM / 2, REED_MM / 2))
     near, far = (potential(diameter, height, gap, end) for end in ends)
     return (near - far) / REED_MM
-
-
-def row(diameter: int, height: int, gap: int) -> str:
-    distances = (OFFSET_MM, OFFSET_MM - ASTRAY_MM, OFFSET_MM + ASTRAY_MM, SQUARE_MM - OFFSET_MM - ASTRAY_MM)
-    fields = " | ".join(f"{along_reed(diameter, height, gap, distance):.1f}" for distance in distances)
-    lift = next(mm for mm in range(99) if along_reed(diameter, height, gap + mm, OFFSET_MM) < OPENS_MT)
-    return f"| {diameter} × {height} mm | {gap} mm | {fields} | {lift} mm |"
-
-
-def table() -> str:
-    return "\n".join(row(*magnet, gap) for magnet in ((6, 2), (8, 3), (10, 3)) for gap in (4, 6, 9))
-
-
-if __name__ == "__main__":
-    print(table())

@@ -116,6 +116,7 @@ def draw_quadrant(sheet: Sheet) -> None:
         sheet.part(elm.SwitchReed(), chip[pin], (rail, chip[pin][1]))
     tie_to_ground(sheet, [(rail, chip[pin][1]) for pin in PORT_LEGS])
     sheet.text((15.3, top), "reeds", "center")
+    sheet.text((14, top - 14.4), "Each reed drawn is a square's two, in parallel.")
     for column, expander in enumerate(BUILD.expanders):
         x = 18.2 + 1.6 * column
         sheet.text((x, top), f"n = {expander.channel}", "center")

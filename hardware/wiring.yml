@@ -29,10 +29,10 @@ connectors:
     type: TCA9555 at 0x20
     show_pincount: false
     pins: [VCC, GND, SDA, SCL]
-    notes: 16 reeds, a1 to d4
-  Q1: {<<: *quadrant, notes: "16 reeds, e1 to h4"}
-  Q2: {<<: *quadrant, notes: "16 reeds, a5 to d8"}
-  Q3: {<<: *quadrant, notes: "16 reeds, e5 to h8"}
+    notes: 32 reeds, a1 to d4
+  Q1: {<<: *quadrant, notes: "32 reeds, e1 to h4"}
+  Q2: {<<: *quadrant, notes: "32 reeds, a5 to d8"}
+  Q3: {<<: *quadrant, notes: "32 reeds, e5 to h8"}
   BUTTONS:
     type: Four push buttons
     show_pincount: false

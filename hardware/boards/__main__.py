@@ -32,6 +32,7 @@ def generate(square: float, folder: Path) -> None:
     if failed := [figure.row() for figure in calculated if figure.margin < 1]:
         raise click.ClickException(f"past its limit, so nothing was written: {failed[0]}")
     (folder / "margins.md").write_text(figures.page(square, calculated), encoding="utf-8")
+    (folder / "sensing.json").write_text(Grid(square).sensing.json(), encoding="utf-8")
     for design in (hub(), quadrant(Grid(square))):
         (folder / f"{design.name}-schematic.svg").write_bytes(schematic(design))
         draw_sides(folder / f"{design.name}-gerbers.zip", folder / design.name)

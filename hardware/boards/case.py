@@ -15,6 +15,8 @@ from hardware.drawing import Circle, Line, Shape, Text, rectangle, write_dxf, wr
 WINDOW = 18, 40  # long towards the players, who look in at a slant
 BUTTON_HOLE, SCREW_HOLE, VENT = 5, 3.2, 6
 NOTCH = 8
+VENTS = range(20, 81, 15)  # along the hub
+VENT_DROP = 6  # of the high vents' middles, below the top
 SPACER_SIDE = 12
 TYPE = 5
 
@@ -48,6 +50,7 @@ class Case:
         self.high = self.side + 2 * mm.HUB_MARGIN + mm.HUB_SIZE[1] + mm.FRAME_WIDTH, self.side + mm.BORDER
         self.width, self.depth = self.high[0] + mm.BORDER, self.high[1] + mm.BORDER
         self.notch = self.side / 2 + 150  # room for the plug, and for its cable to bend
+        self.vents = sorted(grid.from_hub((x, 0))[1] for x in VENTS)
 
     def notes(self, *lines: str, top: float = -50) -> Iterator[Text]:
         for row, line in enumerate((*lines, f"All in mm. {UNBUILT}")):
@@ -95,7 +98,8 @@ class Case:
         yield Text("hub", self.grid.from_hub((50, 50)), 8)
         standoffs, hub_holes = self.grid.standoffs(8), [self.grid.from_hub(at) for at in mm.HUB_HOLES]
         yield from (Circle("CUT", at, SCREW_HOLE) for at in (*standoffs, *hub_holes))
-        yield from (Circle("CUT", self.grid.from_hub((x, 20)), VENT) for x in range(20, 81, 15))
+        yield from (Circle("CUT", self.grid.from_hub((x, 20)), VENT) for x in VENTS)
+        yield from (rectangle("HIDDEN", (right - wall / 2, y), wall, VENT) for y in self.vents)
         yield from (Circle("CUT", (right - wall - 12, self.notch + y), SCREW_HOLE) for y in (-5, 5))
         yield rectangle("HIDDEN", (right - wall / 2, self.notch), wall, NOTCH)
         xs = left + wall / 2, (left + right) / 2, right - wall / 2
@@ -107,7 +111,7 @@ class Case:
         yield from self.notes(
             f"FLOOR, {mm.FLOOR} mm thick, from above. Cut red lines. Blue is the frame and the boards.",
             f"Small holes are {SCREW_HOLE} mm: for standoffs, the frame, and a tie round the power cable.",
-            f"The {VENT} mm holes under the hub let air in and sound out.",
+            f"The {VENT} mm holes under the hub let air in and sound out. Warm air leaves by the frame.",
         )
 
     def section(self) -> Iterator[Shape]:
@@ -127,6 +131,7 @@ class Case:
         yield from block(f"top {mm.TOP}", 0, 520, roof, mm.TOP, "CUT")
         for left in (0, 470):
             yield from block(f"frame {mm.FRAME_WIDTH} × {roof}", left, left + 50, 0, roof, "CUT")
+        yield from block(f"vent {VENT}", 470, 520, roof - VENT_DROP - VENT / 2, VENT, "CUT")
         yield from block("spacer", 160, 195, deck, mm.SPACER, "CUT")
         for name, start, end, bottom, height in (
             ("magnet", 75, 120, roof + mm.TOP + mm.VENEER + mm.FELT, 3),
@@ -143,6 +148,7 @@ class Case:
             ("Pi", 380, 465, mm.HUB_STANDOFF - 12.6, 1.6),
         ):
             yield from block(name, start, end, bottom, height, "PARTS")
+        vents = ", ".join(f"{y + mm.BORDER - mm.FRAME_WIDTH:g}" for y in self.vents)
         frame, inside = f"{mm.FRAME_WIDTH} × {roof}", self.depth - 2 * mm.FRAME_WIDTH
         yield from self.notes(
             f"SECTION, with heights to scale. Magnet's face to reed's axis: {mm.MAGNET_GAP:.1f} mm.",
@@ -154,6 +160,8 @@ class Case:
             f"Frame, left and right: 2 of {inside:g}, in {frame} batten",
             f"In the right one's lower edge, a notch {NOTCH} × {NOTCH} for the power cable, "
             f"{self.notch + mm.BORDER - mm.FRAME_WIDTH:g} from its near end",
+            f"Through the right one, {VENT_DROP} below its upper edge, "
+            f"{VENT} mm vents at {vents} from its near end",
             f"Spacers: 16 of {SPACER_SIDE} × {SPACER_SIDE}, in {mm.SPACER} mm plywood",
         )
 
@@ -162,4 +170,4 @@ class Case:
         for name, shapes in (("top", list(self.top())), ("floor", list(self.floor()))):
             write_dxf(folder / f"case-{name}.dxf", shapes)
             write_svg(folder / f"case-{name}.svg", shapes, low, high)
-        write_svg(folder / "case-section.svg", list(self.section()), (-15, -140), (535, 225))
+        write_svg(folder / "case-section.svg", list(self.section()), (-15, -150), (535, 225))

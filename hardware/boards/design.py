@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-UNBUILT = "Revision A: this revision has not been built."
+UNBUILT = "Revision B: this revision has not been built."
 
 Point = tuple[float, float]
 
@@ -13,12 +13,19 @@ Point = tuple[float, float]
 @dataclass(frozen=True)
 class Component:
     value: str
-    footprint: str  # in KiCad's libraries
-    product: str  # what to order
+    footprint: str  # in KiCad's libraries, or in kicad/boardctl.pretty
+    product: str  # the maker's part number
     lcsc: str = ""
     pins: Mapping[str, str] = field(default_factory=lambda: {"1": "1", "2": "2"})  # pad: name
     by_hand: bool = False
     at_edge: bool = False
+    # JLCPCB draws each part its own way. These lead from KiCad's footprint to its own.
+    house_turn: float = 0  # degrees anticlockwise
+    house_origin: Point = (0, 0)
+
+    def __post_init__(self) -> None:
+        if not (self.lcsc or self.by_hand):
+            raise ValueError(f"{self.product} has no LCSC number, so the house would leave it off")
 
 
 @dataclass(frozen=True)
@@ -33,6 +40,8 @@ class PlacedPart:
     def __post_init__(self) -> None:
         if unknown := set(self.nets) - set(self.component.pins.values()):
             raise ValueError(f"{self.reference} has no pin {min(unknown)}")
+        if self.on_back and not self.component.by_hand:
+            raise ValueError(f"{self.reference} is on the back, and the house fits only the front")
 
     def net(self, pad: str) -> str | None:
         return self.nets.get(self.component.pins.get(pad, ""))

@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from hardware.boards.design import Point
+from hardware.sensing import Sensing, designed
 
-REED_OFFSET = 9.5  # from a square's centre towards the h-file, along the reed
+REED_OFFSET = 9.5  # of revision A's one reed, towards the h-file; the reader is measured on that board
 LED_INSET = 7  # from two edges: clear of a king's base, and still plainly on its own square
 LED_HOLE = 3
 STANDOFF_DROP = 3  # from a corner towards White, which keeps the screw off the LEDs' supply track
@@ -40,8 +41,14 @@ class Grid:
 
     square: float
 
-    def reed(self, file: int, rank: int) -> Point:
-        return (file + 0.5) * self.square + REED_OFFSET, (rank + 0.5) * self.square
+    @property
+    def sensing(self) -> Sensing:
+        return designed(self.square, MAGNET_GAP)
+
+    def reeds(self, file: int, rank: int) -> list[Point]:
+        return [
+            ((file + 0.5) * self.square + x, (rank + 0.5) * self.square + y) for x, y in self.sensing.reeds
+        ]
 
     def led(self, file: int, rank: int) -> Point:
         return file * self.square + LED_INSET, rank * self.square + LED_INSET

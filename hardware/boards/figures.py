@@ -6,10 +6,12 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from hardware import felt
 from hardware.boards.design import UNBUILT
-from hardware.boards.dimensions import CABLE, MAGNET_GAP, REED_OFFSET
+from hardware.boards.dimensions import CABLE, Grid
 from hardware.boards.saved import SavedBoard
-from hardware.field import ASTRAY_MM, along_reed
+from hardware.field import ASTRAY_MM
+from hardware.sensing import Sensing
 
 CAP_MA = 1000  # what boardctl lets the LEDs draw
 SUPPLY_V = 4.85  # 5.1 V less 5%
@@ -23,11 +25,8 @@ TRACK_PF = 0.07  # a millimetre
 CHANNEL_PINS_PF = 10 + 10 + 4  # expander, mux and plugs
 MAIN_PINS_PF = 10 + 28 + 20  # Pi, mux and display
 PI_PULL_UP, DISPLAY_PULL_UP = 1800, 4700
-# At a rule of thumb of 0.1 mT an AT. The stiffest reed closes at 30 AT. The series holds down to 3 AT at
-# its most sensitive, 10 AT, which is taken to mean 4.5 at our 15.
-CLOSES_MT, HOLDS_MT = 3, 0.45
-EARTH_MT = 0.04  # the most that it has along the ground
-MAGNETS = (8, 3), (10, 3)
+BENCH_MM = 8  # the guide has builders check that a piece this far off centre is felt
+CLOSES_MT = 3  # revision A's stiffest reed
 
 
 @dataclass(frozen=True)
@@ -99,42 +98,38 @@ def bus(hub: SavedBoard, quadrant: SavedBoard) -> Iterator[Figure]:
     yield Figure("I2C sink", sunk, "mA", most=3)
 
 
-def field(square: float, magnet: tuple[int, int]) -> list[Figure]:
-    def at(distance: float, aside: float = 0) -> float:
-        return along_reed(*magnet, MAGNET_GAP, distance, aside)
-
-    turns = [math.radians(degrees) for degrees in range(0, 181, 15)]
-    weakest = min(at(REED_OFFSET + ASTRAY_MM * math.cos(turn), ASTRAY_MM * math.sin(turn)) for turn in turns)
-    # Every square towards the h-file is taken. Pieces on the reed's other side would cancel some of this.
-    stray = EARTH_MT + sum(
-        at(file * square - REED_OFFSET - ASTRAY_MM * ((file, rank) == (1, 0)), rank * square)
-        for file in range(1, 8)
-        for rank in range(-3, 5)
-    )
-    return [
-        Figure(f"Piece {ASTRAY_MM} mm astray", weakest, "mT", least=CLOSES_MT),
-        Figure("Other pieces and the Earth", stray, "mT", most=HOLDS_MT),
-    ]
+def field(sensing: Sensing) -> Iterator[Figure]:
+    """Each limit is that of the least helpful reed in the part's range."""
+    weakest, stray = felt.weakest_within(sensing, BENCH_MM), felt.from_neighbours(sensing)
+    yield Figure(f"Piece up to {BENCH_MM} mm astray", weakest, "mT", least=sensing.closes[1])
+    yield Figure("Other pieces and the Earth", stray, "mT", most=sensing.holds)
+    pushes = felt.pushes_within(sensing.magnet)
+    yield Figure("Pawns push each other within", pushes, "mm", most=sensing.square - 2 * ASTRAY_MM)
 
 
 def best_magnet(square: float) -> tuple[int, int]:
-    return max(MAGNETS, key=lambda magnet: min(figure.margin for figure in field(square, magnet)))
+    """Revision A's, with its one reed a square. The reader is measured on that board."""
+    return (10, 3) if square >= 55 else (8, 3)
 
 
 def figures(square: float, hub: SavedBoard, quadrant: SavedBoard) -> list[Figure]:
-    return [*power(hub, quadrant), *bus(hub, quadrant), *field(square, best_magnet(square))]
+    return [*power(hub, quadrant), *bus(hub, quadrant), *field(Grid(square).sensing)]
 
 
 def page(square: float, calculated: list[Figure]) -> str:
-    diameter, height = best_magnet(square)
+    sensing = Grid(square).sensing
+    diameter, height = sensing.magnet
     rows = "\n".join(figure.row() for figure in calculated)
     return f"""# Margins
 
 {UNBUILT} `hardware/boards/figures.py` calculates these, and states its assumptions.
 Squares are {square:g} mm, and **magnets {diameter} × {height} mm** N35,
-{MAGNET_GAP:.1f} mm above the reeds.
+{sensing.gap:.1f} mm above the reeds.
 
 | Figure | Worst | Limit |
 | --- | --- | --- |
 {rows}
+
+Only for quadrants marked Revision A, which have one reed a square:
+Squares are {square:g} mm, and **magnets {best_magnet(square)[0]} × 3 mm**.
 """

@@ -119,7 +119,7 @@ def labels() -> Iterator[Label]:
         yield Label("1", pin_1, 1)
     yield Label("5 V 3 A", (5.5, 28))
     yield Label("Pi Zero 2 W lies over this text, chips towards it.", (54, 27))
-    yield Label("Never plug a supply into the Pi.", (54, 24))
+    yield Label("Never plug a supply or a computer into the Pi.", (54, 24))
     yield Label(f"boardctl hub. {UNBUILT}", (52, 11.3))
     yield Label(UNBUILT, (50, 67.5), 1.5, on_back=True)
     yield Label("Display: its pins must match", DISPLAY_MIDDLE, on_back=True)

@@ -21,7 +21,9 @@ def square_parts(grid: Grid) -> Iterator[PlacedPart]:
         number = index + 1
         x, y = grid.led(*square)
         nets = {"VDD": "LED5V", "VSS": "GND", "DIN": f"DATA{index}", "DOUT": f"DATA{number}"}
-        yield between(f"SW{number}", use.REED, grid.reed(*square), PORTS[index], "GND")
+        reeds = grid.reeds(*square)
+        for count, at in enumerate(reeds, start=index * len(reeds) + 1):
+            yield between(f"SW{count}", use.REED, at, PORTS[index], "GND")
         yield PlacedPart(f"D{number}", use.LED, (x, y), nets, 180)
         yield between(f"C{number}", use.C100N, (x + CAPACITOR_ASIDE, y - 1), "LED5V", "GND", 90)
 
@@ -70,12 +72,11 @@ def labels(grid: Grid, expander: Point, header: Point) -> Iterator[Label]:
     size = grid.square
     yield Label("1", (expander[0] - 4.9, expander[1] - 3.6), 1)
     for on_back in (False, True):
-        yield Label(f"boardctl quadrant, {size:g} mm squares", (2 * size, size - 9), 2.5, on_back)
-        yield Label(UNBUILT, (2 * size, size - 15), 2.5, on_back)
-        yield Label("This edge towards White", (2 * size, 15), 2, on_back)
-    for index, square in enumerate(SQUARES):
-        x, y = grid.reed(*square)
-        yield Label(f"SW{index + 1} {PORTS[index]}", (x, y - 3.5))
+        yield Label(f"boardctl quadrant, {size:g} mm squares", (2 * size, size - 8), 2.5, on_back)
+        yield Label(UNBUILT, (2 * size, size - 13), 2.5, on_back)
+        yield Label("This edge towards White", (2 * size, 14), 2, on_back)
+    for port, (file, rank) in zip(PORTS, SQUARES, strict=True):
+        yield Label(port, ((file + 0.5) * size, (rank + 0.5) * size), 1.5)
     for x, y in grid.standoffs(4):
         yield Label("spacer", (x - 13, y), 1.5)
     for pad, name in use.BOX_HEADER.pins.items():
@@ -85,10 +86,10 @@ def labels(grid: Grid, expander: Point, header: Point) -> Iterator[Label]:
 
 def quadrant(grid: Grid) -> Design:
     expander = 2.5 * grid.square, 2 * grid.square - 11
-    header = 4 * grid.square - 17, 2 * grid.square - 15
+    header = 4 * grid.square - 17, 2 * grid.square - 11
     return Design(
         name="quadrant",
-        corners=((EDGE, EDGE), (4 * grid.square - EDGE, 3.5 * grid.square + 5)),
+        corners=((EDGE, EDGE), (4 * grid.square - EDGE, max(y for _, y in grid.reeds(3, 3)) + 3.5)),
         parts=[*shared_parts(grid, expander, header), *square_parts(grid)],
         tracks=list(supply(grid, header)),
         labels=list(labels(grid, expander, header)),

@@ -15,12 +15,13 @@ from gpiozero.pins.pi import PiBoardInfo
 
 from boardctl.config import load_config
 from hardware.boards.saved import SavedBoard
-from tests.hardware.pages import HARDWARE, read, table
+from tests.hardware.pages import HARDWARE, read
 
 SQUARE = 55
 CONFIG = load_config(HARDWARE / "examples/pcb.toml")
 HUB, QUADRANT = (SavedBoard(HARDWARE / f"pcb/{name}.kicad_pcb") for name in ("hub", "quadrant"))
 BOARDS = {"hub": HUB} | dict.fromkeys(range(4), QUADRANT)
+SENSING = json.loads(read("pcb/sensing.json"))
 PINOUTS = json.loads(read("pcb/kicad-pinouts.json"))
 # KiCad 6 has no symbol for these two. They are from TI's SLVS841F, and the display that the guide asks for.
 PINOUTS["TPS2553"] = {"1": "IN", "2": "GND", "3": "EN", "4": "FAULT", "5": "ILIM", "6": "OUT"}
@@ -154,11 +155,15 @@ def test_each_reed_lies_under_the_square_that_the_config_says(wanted):
     assert beyond(chip["SDA"], "5.1k") == beyond(chip["SCL"], "5.1k") == [V33]
     assert chip["~{INT}"] == gpio(CONFIG.i2c.interrupt)
     for pin, square in enumerate(wanted.squares):
-        [reed] = [reed for reed in every("reed") if reed["1"] == chip[f"P{pin // 8}{pin % 8}"]]
-        x, y = corner(square)
-        assert (reed["2"], reed.at) == (GND, (x + SQUARE / 2 + 9.5, y + SQUARE / 2))
-        assert reed.part.pad("1").at[1] == reed.part.pad("2").at[1], "it must lie along its offset"
-        assert not reed.part.on_back
+        reeds = [reed for reed in every("reed") if reed["1"] == chip[f"P{pin // 8}{pin % 8}"]]
+        x, y = (edge + SQUARE / 2 for edge in corner(square))
+        assert sorted([reed.at[0] - x, reed.at[1] - y, 0] for reed in reeds) == sorted(SENSING["reeds"])
+        for reed in reeds:
+            first, second = (reed.part.pad(number).at for number in "12")
+            assert (reed["2"], reed.part.on_back) == (GND, False)
+            assert first[1] == second[1], "it must lie along the rank"
+            assert (first[0] + second[0]) / 2 == pytest.approx(reed.part.at[0])
+            assert second[0] - first[0] >= SENSING["length"] + 2 * 3, "a lead bends 3 mm from the glass"
 
 
 def test_each_led_lies_under_the_square_that_the_config_says():
@@ -197,6 +202,7 @@ def test_no_other_pad_is_on_a_signal_and_only_unused_pins_are_free():
     crowded = {net: len(parts) for net, parts in on.items() if len(parts) != 2}
     three = [gpio(2), gpio(3), gpio(10), gpio(CONFIG.i2c.mux_reset)]
     three += [chip[line] for chip in every("TCA9555") for line in ("SDA", "SCL")]
+    three += [reed["1"] for reed in every("reed")]
     three += [led["DIN"] for led in every("WS2812B") if led.part.at == (7, 7)]
     chains_end = "hub", plug(3).pad("3").net
     assert crowded == dict.fromkeys(three, 3) | {gpio(CONFIG.i2c.interrupt): 6, chains_end: 1}
@@ -217,22 +223,10 @@ def test_no_other_pad_is_on_a_signal_and_only_unused_pins_are_free():
     }
 
 
-def test_the_guides_jumper_leads_reach_the_pins_that_the_hub_would():
-    leads = {}
-    for row in table("pcb.md", "Quadrant's label"):
-        pad, net = row["Quadrant's label"].split()
-        assert QUADRANT.parts["J1"].pad(pad).net == net
-        leads[net] = HEADER[row["Pi's pin"].split(",")[0]]
-    wanted = {"GND": "GND", "3V3": "3V3", "LED5V": "5V", "SDA": "GPIO2", "SCL": "GPIO3", "DIN": "GPIO10"}
-    assert leads == wanted
+def test_each_pin_of_a_quadrants_header_has_its_net_printed_beside_it():
     for pad in QUADRANT.parts["J1"].pads:
         [label] = [label for label in QUADRANT.labels if label.words == f"{pad.number} {pad.net}"]
         assert min(QUADRANT.parts["J1"].pads, key=lambda other: math.dist(other.at, label.at)) == pad
-
-
-def test_the_config_for_one_quadrant_agrees_with_the_whole_boards():
-    alone = load_config(HARDWARE / "one-quadrant.toml")
-    assert (alone.leds.order, alone.expanders[0].squares) == (CONFIG.leds.order, CONFIG.expanders[0].squares)
 
 
 def distance(at, segment):

@@ -1,6 +1,5 @@
 """The pages' own sums, links and examples."""
 
-import math
 import re
 
 import pytest
@@ -9,8 +8,6 @@ from boardctl.basics import Button
 from boardctl.config import Config, load_config
 from boardctl.mock.board import MockBoard
 from boardctl.mock.rig import Rig
-from hardware import field
-from hardware.boards.dimensions import MAGNET_GAP
 from tests.hardware.pages import read, table
 
 EXAMPLES = {"mcp23017.toml": "MCP23017", "pcf8575.toml": "PCF8575"}
@@ -32,7 +29,7 @@ def test_a_game_is_read_on_each_example(tmp_path, name, extras):
         assert rig.moves == moves
 
 
-@pytest.mark.parametrize(("page", "count"), [("build.md", 12), ("pcb.md", 3)])
+@pytest.mark.parametrize(("page", "count"), [("build.md", 12), ("pcb.md", 5)])
 def test_every_step_ends_in_a_check(page, count):
     steps = re.findall(r"^## (\d+)\. (.*?)(?=^## |\Z)", read(page), re.MULTILINE | re.DOTALL)
     assert [int(number) for number, _ in steps] == list(range(1, count + 1))
@@ -61,26 +58,8 @@ def test_the_prices_add_up():
     assert f"| ${boards} | ${total['Price'].strip('*')}," in read("README.md")
 
 
-@pytest.mark.parametrize("page", ["build", "magnets", "parts", "pcb", "pcb/margins", "pins", "power"])
+@pytest.mark.parametrize(
+    "page", ["bench", "build", "magnets", "sensing", "parts", "pcb", "pcb/margins", "pins", "power"]
+)
 def test_each_page_says_that_nothing_was_built(page):
     assert "this revision has not been built" in read(f"{page}.md").lower()
-
-
-@pytest.mark.parametrize(("magnet", "gap"), [((8, 3), 5), ((10, 3), MAGNET_GAP)])
-def test_a_pawn_within_the_guides_6_mm_is_seen_though_not_wherever_it_stands(magnet, gap):
-    assert all("within 6 mm" in read(page) for page in ("build.md", "pcb.md"))
-    for turn in map(math.radians, range(0, 181, 30)):
-        assert field.along_reed(*magnet, gap, field.OFFSET_MM + 6 * math.cos(turn), 6 * math.sin(turn)) > 3
-    assert field.along_reed(*magnet, gap, 0.1) < field.OPENS_MT
-
-
-def test_the_magnets_table_is_what_the_script_prints():
-    assert field.table() in read("magnets.md")
-
-
-def test_the_field_is_a_dipoles_from_afar_and_nothing_under_the_middle():
-    moment = field.REMANENCE_MT * math.pi * 4**2 * 3
-    x, z = 200, 100
-    dipole = 3 * moment * x * z / (4 * math.pi * math.hypot(x, z) ** 5)
-    assert field.along_reed(8, 3, z - 1.5, x) == pytest.approx(dipole, rel=0.01)
-    assert field.along_reed(8, 3, 6, 0) == pytest.approx(0, abs=1e-9)

@@ -4,15 +4,15 @@ import csv
 import math
 import re
 import zipfile
+from dataclasses import replace
 
 import ezdxf
 import pytest
-from click.testing import CliRunner
 
-from boardctl.cli import main
 from boardctl.mock.rig import Rig
-from hardware.boards import figures
+from hardware.boards import catalogue, figures
 from hardware.boards.circuit import schematic
+from hardware.boards.design import PlacedPart
 from hardware.boards.dimensions import CABLE, Grid
 from hardware.boards.hub import hub
 from hardware.boards.quadrant import quadrant
@@ -20,6 +20,15 @@ from tests.hardware.pages import HARDWARE, read, words_in
 from tests.hardware.test_boards import CONFIG, HUB, QUADRANT, SQUARE, every, plug
 
 STALE = "run make -C hardware boards"
+THROUGH_HOLE = {"reed", "box header", "Pi Zero 2 W", "buzzer", "button", "SSD1306"}
+# One pad of each part, from the origin of JLCPCB's footprint when that is not turned. 1j is upwards.
+HOUSE_PADS = {
+    "TPS2553": ("1", 1.35 - 0.95j),
+    "74AHCT1G125": ("5", -1.3 - 0.95j),
+    "WS2812B": ("1", -2.475 + 1.6j),
+    "USB-C": ("A5", -1.25 + 2.47j),
+    **dict.fromkeys(("TCA9555", "TCA9548A"), ("1", -3.575 - 2.87j)),  # a TSSOP's pin 1 is at the bottom left
+}
 both = pytest.mark.parametrize(
     ("design", "board"), [(hub(), HUB), (quadrant(Grid(SQUARE)), QUADRANT)], ids=["hub", "quadrant"]
 )
@@ -27,6 +36,10 @@ both = pytest.mark.parametrize(
 
 def rows(name):
     return list(csv.DictReader(read(f"pcb/{name}.csv").splitlines()))
+
+
+def listed(name):
+    return {reference: row for row in rows(name) for reference in row["Designator"].split(",")}
 
 
 def middle(part):
@@ -80,20 +93,53 @@ def test_the_zip_has_copper_at_every_pad_and_every_track(design, board):
 
 
 @both
-def test_the_house_is_asked_for_all_but_the_display_and_buttons(design, board):
-    wanted = {name: part for name, part in board.parts.items() if any(pad.net for pad in part.pads)}
-    wanted = {name: part for name, part in wanted.items() if part.value not in ("button", "SSD1306")}
-    listed = {
-        name: row["Value"] for row in rows(f"{design.name}-parts") for name in row["Designator"].split(",")
-    }
-    assert listed == {name: part.value for name, part in wanted.items()}
-    placed = {row["Designator"]: row["Layer"] == "Bottom" for row in rows(f"{design.name}-placement")}
-    assert placed == {name: part.on_back for name, part in wanted.items()}
+def test_each_part_is_on_one_list_and_the_house_has_numbers_for_its_own(design, board):
+    wanted = {name: part.value for name, part in board.parts.items() if any(pad.net for pad in part.pads)}
+    fitted, by_hand = listed(f"{design.name}-parts"), listed(f"{design.name}-by-hand")
+    assert {name: row["Value"] for name, row in (fitted | by_hand).items()} == wanted
+    assert set(by_hand) == {name for name, value in wanted.items() if value in THROUGH_HOLE} - set(fitted)
+    assert not {row["Value"] for row in fitted.values()} & THROUGH_HOLE
+    for row in (fitted | by_hand).values():
+        assert re.fullmatch(r"C\d+", row["LCSC Part #"]) or row["Comment"] in read("magnets.md")
+    assert {row["Designator"]: row["Layer"] for row in rows(f"{design.name}-placement")} == dict.fromkeys(
+        fitted, "Top"
+    )
+    assert not any(board.parts[name].on_back for name in fitted)
+
+
+@both
+def test_the_houses_own_footprints_land_on_the_pads(design, board):
+    checked = 0
+    for row in rows(f"{design.name}-placement"):
+        part = board.parts[row["Designator"]]
+        if part.value in HOUSE_PADS:
+            pad, from_origin = HOUSE_PADS[part.value]
+            origin = complex(*(float(row[f"Mid {axis}"].removesuffix("mm")) for axis in "XY"))
+            at = origin + from_origin * 1j ** (int(row["Rotation"]) // 90)
+            assert abs(at - complex(*part.pad(pad).at)) < 0.3, row["Designator"]
+            checked += 1
+    assert checked == {"hub": 4, "quadrant": 17}[design.name]
+
+
+def test_a_part_that_the_house_would_leave_off_is_refused():
+    with pytest.raises(ValueError, match="no LCSC number"):
+        replace(catalogue.REED, by_hand=False)
+    with pytest.raises(ValueError, match="only the front"):
+        PlacedPart("R1", catalogue.R100, (0, 0), {}, on_back=True)
 
 
 def test_the_hand_joints_are_as_promised():
-    joints = sum(len(each.part.pads) for each in every("button") + every("SSD1306"))
+    joints = sum(
+        bool(pad.number) for value in THROUGH_HOLE for each in every(value) for pad in each.part.pads
+    )
     assert f"| Hand joints | {joints} |" in read("README.md")
+
+
+def test_no_reeds_joint_lies_under_the_box_header():
+    x, y = middle(QUADRANT.parts["J1"])
+    joints = [pad.at for part in QUADRANT.parts.values() if part.value == "reed" for pad in part.pads]
+    # Its body is 9 by 20.4 mm.
+    assert all(abs(at[0] - x) > 4.5 + 2 or abs(at[1] - y) > 10.2 + 2 for at in joints)
 
 
 def test_the_case_has_a_hole_for_every_led_button_and_screw():
@@ -119,7 +165,7 @@ def test_the_margins_hold_and_are_those_on_the_page():
     assert [figure.name for figure in calculated if figure.margin < 1] == []
     assert figures.page(SQUARE, calculated) == read("pcb/margins.md"), STALE
     assert CONFIG.leds.max_ma == figures.CAP_MA
-    assert "{} × {} mm N35".format(*figures.best_magnet(SQUARE)) in read("pcb.md")
+    assert "{} × {} mm N35".format(*Grid(SQUARE).sensing.magnet) in read("pcb.md")
 
 
 def test_a_tracks_resistance_is_the_sum_of_its_squares():
@@ -134,16 +180,3 @@ def test_the_example_plays_uncalibrated(tmp_path):
     with Rig(tmp_path, CONFIG) as rig:
         rig.play(moves)
         assert rig.moves == moves
-
-
-def test_doctor_passes_one_quadrant_by_itself(tmp_path):
-    arguments = [
-        "doctor",
-        "--mock",
-        "--config",
-        str(HARDWARE / "one-quadrant.toml"),
-        "--data-dir",
-        str(tmp_path),
-    ]
-    result = CliRunner().invoke(main, arguments)
-    assert result.exit_code == 0, result.output

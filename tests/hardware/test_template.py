@@ -11,6 +11,7 @@ from click.testing import CliRunner
 from pypdf import PdfReader
 
 from boardctl.config import Config
+from hardware.sensing import hand_wired
 from hardware.template import main
 from tests.hardware.pages import HARDWARE, read, words_in
 
@@ -41,21 +42,27 @@ def boxes(page):
             points = []
 
 
-@pytest.mark.parametrize(("size", "offset"), [(45, 12), (50, 9.5), (57.15, 7), (90, 9.5)])
-def test_the_dxf_puts_each_reed_off_centre_along_its_own_axis(tmp_path, size, offset):
-    assert draw(tmp_path, "--square", str(size), "--offset", str(offset)).exit_code == 0
+@pytest.mark.parametrize(
+    ("size", "offset"), [(45, None), (57.15, None), (45, 12), (50, 9.5), (57.15, 7), (90, 9.5)]
+)
+def test_the_dxf_has_the_designs_reeds_or_one_off_centre_along_its_own_axis(tmp_path, size, offset):
+    lone = ["--offset", str(offset)] if offset else []
+    assert draw(tmp_path, "--square", str(size), *lone).exit_code == 0
+    wanted = [(offset, 0)] if offset else hand_wired(size).reeds
     drawing = ezdxf.readfile(tmp_path / "template.dxf")
     assert drawing.units == ezdxf.units.MM
     assert not drawing.audit().has_errors
     centres = list(product([(n + 0.5) * size for n in range(8)], repeat=2))
     pockets, holes = circles(drawing, "POCKETS"), circles(drawing, "LED_HOLES")
-    assert pockets == [(round(x - offset, 3), round(y, 3), 12.5) for x, y in centres]
+    assert pockets == sorted(
+        (round(x - across, 3), round(y + up, 3), 12.5) for x, y in centres for across, up in wanted
+    )
     # From above, the guide's "7 mm from its left edge and its near edge".
     assert holes == [(round(x + size / 2 - 7, 3), round(y - size / 2 + 7, 3), 1.5) for x, y in centres]
     # An LED's 10 mm board needs solid wood to stick to.
     assert min(math.dist(hole[:2], pocket[:2]) for hole in holes for pocket in pockets) > 12.5 + 5
     reeds = drawing.modelspace().query("LWPOLYLINE[layer=='REEDS']")
-    assert len(reeds) == 64
+    assert len(reeds) == 64 * len(wanted)
     for reed in reeds:
         xs, ys = zip(*reed.vertices(), strict=True)
         assert (max(xs) - min(xs), max(ys) - min(ys)) == pytest.approx((14, 2.2))
@@ -88,7 +95,8 @@ def test_the_sheets_are_full_size_and_hold_every_square_once(tmp_path, size, pap
             assert min(x, y, width - x - wide, height - y - high) > 10
             if (wide, high) == pytest.approx((size, size), abs=0.02):
                 squares += 1
-                assert pytest.approx((x + size / 2 - 9.5, y + size / 2), abs=0.02) in pockets
+                for across, up in hand_wired(size).reeds:
+                    assert pytest.approx((x + size / 2 - across, y + size / 2 + up), abs=0.02) in pockets
     assert squares == len(names) == len(set(names)) == 64
 
 

@@ -81,7 +81,7 @@ def test_each_square_is_on_its_pin(chip):
     squares = [chess.square_name(square) for square in chip.squares]
     column = drawn.index(f"n = {chip.channel}") + 1
     assert drawn[column : column + 16] == squares
-    assert PARTS[f"Q{chip.channel}"]["notes"] == f"16 reeds, {min(squares)} to {max(squares)}"
+    assert PARTS[f"Q{chip.channel}"]["notes"] == f"32 reeds, {min(squares)} to {max(squares)}"
 
 
 def test_the_expanders_legs_are_those_of_kicads_symbol():

@@ -1,8 +1,13 @@
-"""What a board house needs: Gerbers and drill files, a parts list and a placement list."""
+"""What a board house needs: Gerbers and drill files, a parts list and a placement list.
+
+What the builder solders is in a list of its own.
+"""
 
 from __future__ import annotations
 
+import cmath
 import csv
+import math
 import re
 import tempfile
 import zipfile
@@ -12,8 +17,7 @@ from typing import Any
 
 import pcbnew
 
-from hardware.boards.design import Component, Design
-from hardware.boards.kicad.layout import off_sheet
+from hardware.boards.design import Component, Design, PlacedPart
 
 LAYERS = "F_Cu", "B_Cu", "F_Mask", "B_Mask", "F_SilkS", "B_SilkS", "F_Paste", "Edge_Cuts"
 DATED_COMMENT = re.compile(r"^(G04|;).*(CreationDate| date ).*\n", re.MULTILINE)
@@ -57,11 +61,10 @@ def write_table(path: Path, headings: Sequence[str], rows: Iterable[Sequence[obj
         csv.writer(file, lineterminator="\n").writerows((headings, *rows))
 
 
-def write_parts(design: Design, path: Path) -> None:
+def write_parts(parts: list[PlacedPart], path: Path) -> None:
     groups: dict[str, tuple[Component, list[str]]] = {}
-    for part in design.parts:
-        if not part.component.by_hand:
-            groups.setdefault(part.component.product, (part.component, []))[1].append(part.reference)
+    for part in parts:
+        groups.setdefault(part.component.product, (part.component, []))[1].append(part.reference)
     rows = (
         (
             each.product,
@@ -76,24 +79,22 @@ def write_parts(design: Design, path: Path) -> None:
     write_table(path, ("Comment", "Designator", "Footprint", "LCSC Part #", "Quantity", "Value"), rows)
 
 
-def write_placement(board: Any, design: Design, path: Path) -> None:
+def write_placement(parts: list[PlacedPart], path: Path) -> None:
     rows = []
-    for part in design.parts:
-        if not part.component.by_hand:
-            footprint = board.FindFootprintByReference(part.reference)
-            x, y = part.at
-            if footprint.GetAttributes() & pcbnew.FP_THROUGH_HOLE:
-                # Such a footprint's origin is its first pin, and a board house wants its middle.
-                pins = [off_sheet(pad.GetPosition()) for pad in footprint.Pads() if pad.GetNumber()]
-                x, y = ((min(values) + max(values)) / 2 for values in zip(*pins, strict=True))
-            side = "Bottom" if part.on_back else "Top"
-            angle = footprint.GetOrientationDegrees() % 360
-            rows.append((part.reference, f"{x:.3f}mm", f"{y:.3f}mm", side, f"{angle:g}"))
+    for part in parts:
+        at = complex(*part.at) + complex(*part.component.house_origin) * cmath.rect(
+            1, math.radians(part.angle)
+        )
+        angle = (part.angle + part.component.house_turn) % 360
+        rows.append((part.reference, f"{at.real:.3f}mm", f"{at.imag:.3f}mm", "Top", f"{angle:g}"))
     write_table(path, ("Designator", "Mid X", "Mid Y", "Layer", "Rotation"), rows)
 
 
 def export(design: Design, path: Path) -> None:
     board = pcbnew.LoadBoard(str(path))
     write_gerbers(board, path.with_name(f"{design.name}-gerbers.zip"))
-    write_parts(design, path.with_name(f"{design.name}-parts.csv"))
-    write_placement(board, design, path.with_name(f"{design.name}-placement.csv"))
+    fitted = [part for part in design.parts if not part.component.by_hand]
+    write_parts(fitted, path.with_name(f"{design.name}-parts.csv"))
+    write_placement(fitted, path.with_name(f"{design.name}-placement.csv"))
+    by_hand = [part for part in design.parts if part.component.by_hand]
+    write_parts(by_hand, path.with_name(f"{design.name}-by-hand.csv"))

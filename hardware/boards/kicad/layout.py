@@ -72,7 +72,8 @@ def draw(design: Design, path: Path) -> None:
 
 def add_footprint(board: Any, name: str, reference: str, at: Point) -> Any:
     library, item = name.split(":")
-    footprint = pcbnew.FootprintLoad(str(FOOTPRINTS / f"{library}.pretty"), item)
+    folder = Path(__file__).parent if library == "boardctl" else FOOTPRINTS
+    footprint = pcbnew.FootprintLoad(str(folder / f"{library}.pretty"), item)
     board.Add(footprint)
     footprint.SetReference(reference)
     footprint.Reference().SetVisible(False)  # the fabrication layer has it, and the silkscreen little room
