@@ -7,11 +7,11 @@ from concurrent.futures import Future
 from typing import TypeAlias
 
 from boardctl.feedback.message import Situation
-from boardctl.game.commands import Command, Request
+from boardctl.game.commands import Command
 from boardctl.game.requests import ServiceRequest
 from boardctl.game.view import View
 
-Send: TypeAlias = Callable[[Command | ServiceRequest | Request], "Future[None]"]
+Send: TypeAlias = Callable[[Command | ServiceRequest], "Future[None]"]
 """Queues a command for the loop, from any thread. The future holds the UserError of a refusal."""
 
 

@@ -18,11 +18,12 @@ from typing import Any, TypeVar
 
 import chess
 
-from boardctl.archive import database, queries, rescue, rows
+from boardctl.archive import database, queries, rescue, rows, traces
 from boardctl.archive.recovery import Recovery
 from boardctl.archive.wallclock import true_time
 from boardctl.basics import UserError
 from boardctl.game.record import GameRecord
+from boardctl.game.view import NOT_SAVED
 from boardctl.pgn import export
 from boardctl.rules.ending import Reason
 
@@ -173,14 +174,16 @@ class Autosave:
             try:
                 self._write()
             except _EXPECTED as error:
-                if not (database.is_damage(error) and self._start_afresh()):
+                # A game is worth more than the traces of old ones.
+                made_room = database.is_full(error, self._data_dir) and traces.make_room(self._data_dir)
+                if not (made_room or (database.is_damage(error) and self._start_afresh())):
                     raise
                 self._write()
         except Exception as error:  # whatever it is, this thread must live to try again
             if not isinstance(error, _EXPECTED) and not self._failure:
                 _log.exception("Cannot save")
             self._disconnect()
-            return f"Not saved: {database.cause(error)}"
+            return f"{NOT_SAVED}: {database.cause(error)}"
         return ""
 
     def _write(self) -> None:
@@ -287,6 +290,8 @@ def _save(db: sqlite3.Connection, record: GameRecord, before: GameRecord | None)
     elif _is_played(record):
         queries.insert(db, columns | _vacant_id(db))
 
+    if _is_played(record) and not (record.filed and row):
+        queries.note_played(db, record.key)
     latest = queries.state(db, "latest").get("key", "")
     special = record.partner or record.chess960 or record.fen != chess.STARTING_FEN
     if not record.filed and (_is_played(record) or special):

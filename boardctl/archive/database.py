@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+import errno
 import functools
 import itertools
 import re
+import shutil
 import sqlite3
 import threading
 from contextlib import closing, suppress
 from pathlib import Path
 
+from boardctl.config.places import make_private
+
 FILE_NAME = "games.db"
 PGN_FOLDER = "games"
 _LOG_PAGES = 100  # a damaged log takes all later changes with it, so it is kept short
 _BUSY_S = 10.0
+_FULL_BYTES = 100_000
 _making = threading.Lock()  # closing the new file would drop the locks of a thread that had opened it
 
 # Step N takes the schema from version N to N + 1. A released step never changes: add another.
@@ -85,6 +90,13 @@ def is_damage(error: BaseException) -> bool:
     return isinstance(error, DamagedError) or _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
+def is_full(error: BaseException, data_dir: Path) -> bool:
+    if _code(error) in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN):  # a full disk can give these too
+        with suppress(OSError):
+            return shutil.disk_usage(data_dir).free < _FULL_BYTES
+    return _code(error) == sqlite3.SQLITE_FULL or getattr(error, "errno", 0) in (errno.ENOSPC, errno.EDQUOT)
+
+
 def cause(error: BaseException) -> str:
     """In words short enough for the display."""
     if is_damage(error):
@@ -109,7 +121,7 @@ def pgn_path(data_dir: Path, game_id: int, key: str) -> Path:
 
 def open_to_write(data_dir: Path) -> sqlite3.Connection:
     """Makes the folder and the database if need be, and brings the schema up to date."""
-    data_dir.mkdir(parents=True, exist_ok=True)
+    make_private(data_dir)
     # SQLite would make the file 0644 whatever the umask, and the service shares it with its group.
     with _making, suppress(FileExistsError):
         (data_dir / FILE_NAME).touch(exist_ok=False)

@@ -128,6 +128,8 @@ def _columns_from(path: Path, key: str) -> dict[str, Any]:
         link=tags["Site"] if "://" in tags["Site"] else "",
         guesses=guesses.read(game.movetext, game.record),
     )
+    if guesses.UNCONFIRMED_TAG in tags and not is_unconfirmed(record):
+        record = replace(record, seated=True)  # the one doubt that the moves and times do not show
     columns = rows.columns(record) | rows.pgn_columns(tags, game.movetext)
     confirmed = is_unconfirmed(record) and guesses.UNCONFIRMED_TAG not in tags
     return columns | {"corrected_after": columns["moves"] if confirmed else None}

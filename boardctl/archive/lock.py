@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from boardctl.basics import UserError
+from boardctl.config.places import make_private
 
 _RETRY_S = 1.0
 
@@ -27,7 +28,7 @@ def lock_folder(data_dir: Path) -> Iterator[None]:
 
     def take() -> None:
         try:
-            data_dir.mkdir(parents=True, exist_ok=True)
+            make_private(data_dir)
             folder = os.open(data_dir, os.O_RDONLY | os.O_DIRECTORY)
         except OSError:
             return

@@ -16,6 +16,7 @@ from boardctl.rules.ending import Reason
 from boardctl.textfile import write_atomically
 
 _FORMER_NAMES = 20
+_LAST_PLAYED = 8  # more than one, since the last may be deleted or taken back to nothing
 
 
 def find(db: sqlite3.Connection, key: str) -> sqlite3.Row | None:
@@ -105,6 +106,17 @@ def on_board(db: sqlite3.Connection) -> GameRecord | None:
     latest = state(db, "latest")
     row = latest.get("unstarted") or find(db, latest.get("key", ""))
     return rows.record_of(row) if row and not row["filed"] else None
+
+
+def note_played(db: sqlite3.Connection, key: str) -> None:
+    earlier = (other for other in last_played(db) if other != key)
+    set_state(db, "played", {"keys": [key, *earlier][:_LAST_PLAYED]})
+
+
+def last_played(db: sqlite3.Connection) -> list[str]:
+    """The keys of the games last on the board, the latest first. One that is taken up has an old id."""
+    keys = state(db, "played").get("keys")
+    return list(map(str, keys)) if isinstance(keys, list) else []
 
 
 def set_state(db: sqlite3.Connection, name: str, value: Mapping[str, object]) -> None:

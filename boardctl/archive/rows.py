@@ -17,7 +17,7 @@ from boardctl.archive.search import searchable
 from boardctl.basics import UserError
 from boardctl.game import json_codec, partners
 from boardctl.game.names import clean_name
-from boardctl.game.rated import why_unrated
+from boardctl.game.rated import as_confirmed, why_unrated
 from boardctl.game.record import GameRecord, Partner
 from boardctl.pgn import export
 from boardctl.pgn.openings import Opening, name_opening
@@ -38,6 +38,7 @@ _EXTRA = {
     for name, kind in typing.get_type_hints(GameRecord).items()
     if name not in (*_TEXTS, *_FLAGS, *_CONVERTED)
 }
+_REASONS = {reason.value: reason for reason in Reason}
 DEFAULTS: dict[str, Any] = {
     "imported": False,
     "date": "",
@@ -86,7 +87,7 @@ class Summary:
 
 
 _SUMMARY_KINDS = {name: kind for name, kind in Summary.__annotations__.items() if name != "unrated"}
-SUMMARY_COLUMNS = ", ".join(["partner", "fen", "moves", "extra", "corrected_after", *_SUMMARY_KINDS])
+SUMMARY_COLUMNS = ", ".join(["partner", "fen", "moves", "times", "extra", "corrected_after", *_SUMMARY_KINDS])
 
 
 @dataclass(frozen=True, slots=True)
@@ -213,12 +214,11 @@ def _parsed(row: Row, *, play_through: bool = False) -> GameRecord:
             reason=Reason(row["reason"]) if row["reason"] else None,
             partner=_partner(row["partner"]),
             broken=int(row["broken"], 16),
-            confirmed=bool(plain.get("guesses"))
-            and row["corrected_after"] is not None
-            and row["result"] != "*",
         )
         if not all(1 <= guess.ply <= len(record.moves) for guess in record.guesses):
             record = replace(record, guesses=())  # the game itself may still be whole
+        if row["corrected_after"] is not None:
+            record = as_confirmed(record)
         if record.control:
             parse_control(record.control)
         if play_through:
@@ -254,7 +254,7 @@ def summary_of(row: Row) -> Summary:
 def unrated(row: Row) -> str:
     """From the summary's columns, so that moves are parsed only where a guess may matter."""
     if '"guesses":' in str(row["extra"]):
-        unread = {"turned": False, "broken": "0", "times": "", "white_ms": None}
+        unread = {"turned": False, "broken": "0", "white_ms": None}
         return why_unrated(_parsed(dict(row) | unread), imported=bool(row["imported"]))
     record = GameRecord(
         "",
@@ -265,6 +265,12 @@ def unrated(row: Row) -> str:
         black=str(row["black"]),
         partner=_partner(row["partner"]),
         helped=bool(row["helped"]),
+        moves=(chess.Move.null(),) * row["plies"],
+        control=row["control"],
+        times=tuple(int(ms) for ms in str(row["times"]).rsplit(" ", 2)[-2:] if ms.isdecimal()),
+        reason=_REASONS.get(row["reason"]),
+        seated='"seated"' in str(row["extra"]) and bool(json_object(row["extra"]).get("seated")),
+        confirmed=row["corrected_after"] is not None,
     )
     return why_unrated(record, imported=bool(row["imported"]))
 

@@ -7,10 +7,11 @@ import os
 import sqlite3
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from boardctl.archive import database, game_files, queries, rescue, rows
+from boardctl.archive import database, game_files, queries, rescue, rows, traces
 from boardctl.archive.recovery import name_games
 from boardctl.archive.rows import LISTED, StoredGame, Summary
 from boardctl.archive.search import condition
@@ -82,9 +83,15 @@ class Store:
     def by_key(self, key: str) -> StoredGame | None:
         return self._first("key = ?", key)
 
-    def newest(self, *, played: bool = False) -> StoredGame | None:
-        """The game stored last, or with `played` the last one played on the board."""
-        return self._first("NOT imported" if played else "1")
+    def newest(self) -> StoredGame | None:
+        """The game stored last, which may be an imported one."""
+        return self._first("1")
+
+    def last_played(self) -> StoredGame | None:
+        """The game that was last on the board."""
+        with self.reading() as db:
+            keys = queries.last_played(db)
+        return next(filter(None, map(self.by_key, keys)), None) or self._first("NOT imported")
 
     def on_board(self) -> GameRecord | None:
         with self.reading() as db:
@@ -171,19 +178,18 @@ class Store:
 
     def delete(self, game_id: int) -> None:
         """Remove a game with its .pgn file and its traces. Its id is never used again."""
-        self.get(game_id)
-        with self.writing() as db, database.transaction(db):
-            row = _row(db, game_id)
-            db.execute("DELETE FROM games WHERE id = ?", (game_id,))
-            # The board may still hold the game, and a recovery must not take it for lost.
-            db.execute("INSERT OR REPLACE INTO deleted VALUES (?, ?)", (row["key"], game_id))
-            db.execute("DELETE FROM state WHERE name GLOB ?", (f"*/{glob.escape(row['key'])}",))
-            if not row["imported"]:
-                database.pgn_path(self.data_dir, game_id, row["key"]).unlink(missing_ok=True)
-                trace = self.trace_path(row["key"])
-                # A game has one more trace for each restart.
-                for path in (trace, *trace.parent.glob(f"{glob.escape(trace.stem)}.*.trace")):
-                    path.unlink(missing_ok=True)
+        record = self.get(game_id).record
+        with self.writing() as db:
+            db.execute("PRAGMA secure_delete = ON")
+            with database.transaction(db):
+                row = _row(db, game_id)
+                db.execute("DELETE FROM games WHERE id = ?", (game_id,))
+                # The board may still hold the game, and a recovery must not take it for lost.
+                db.execute("INSERT OR REPLACE INTO deleted VALUES (?, ?)", (row["key"], game_id))
+                db.execute("DELETE FROM state WHERE name GLOB ?", (f"*/{glob.escape(row['key'])}",))
+                if not row["imported"]:
+                    database.pgn_path(self.data_dir, game_id, row["key"]).unlink(missing_ok=True)
+            traces.forget(self.data_dir, record, partial(_players, db))
 
     def was_deleted(self, key: str) -> bool:
         with self.reading() as db:
@@ -191,7 +197,7 @@ class Store:
 
     def trace_path(self, key: str) -> Path:
         """Where a game's latest trace is, if it still has one."""
-        return self.data_dir / "traces" / f"{key}.trace"
+        return self.data_dir / traces.FOLDER / f"{key}.trace"
 
     def reading(self) -> AbstractContextManager[sqlite3.Connection]:
         """A connection for this package's own queries."""
@@ -241,6 +247,11 @@ def _row(db: sqlite3.Connection, game_id: int) -> sqlite3.Row:
     if row is None:
         raise NoSuchGameError(f"game {game_id}: no such game")
     return row
+
+
+def _players(db: sqlite3.Connection, key: str) -> set[str] | None:
+    row = queries.find(db, key)
+    return {row["white"], row["black"]} if row else None
 
 
 def _is_shut_out(folder: Path) -> bool:

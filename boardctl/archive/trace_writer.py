@@ -9,6 +9,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from boardctl.archive import traces
+
 FOLDER_BYTES = 20_000_000  # a game takes about 5 kB
 TRACE_BYTES = 2_000_000  # only a chattering switch gets here
 GATHER_S = 1.0
@@ -24,7 +26,7 @@ class _Draft:
 
 class TraceWriter:
     def __init__(self, data_dir: Path) -> None:
-        self._folder = data_dir / "traces"
+        self._folder = data_dir / traces.FOLDER
         self._draft: _Draft | None = None
         self._due: list[_Draft] = []
         self._changed = threading.Condition()
@@ -89,12 +91,8 @@ class TraceWriter:
                 raise OSError("the disk is full")
 
     def _prune(self) -> None:
-        traces = []
-        for path in self._folder.glob("*.trace"):
-            with contextlib.suppress(FileNotFoundError):
-                traces.append((path.stat(), path))
         room = FOLDER_BYTES - TRACE_BYTES
-        for stat, path in sorted(traces, key=lambda trace: -trace[0].st_mtime_ns):
-            room -= stat.st_size
+        for path, size in traces.newest_first(self._folder.parent):
+            room -= size
             if room < 0:
                 path.unlink(missing_ok=True)

@@ -39,7 +39,7 @@ def command(data_dir: Path | None, game_id: int | None, white: str | None, black
 
 def chosen_game(store: Store, game_id: int | None) -> StoredGame:
     """With no id, the last game played."""
-    game = store.newest(played=True) if game_id is None else store.get(game_id)
+    game = store.last_played() if game_id is None else store.get(game_id)
     if game is None:
         raise UserError(f"{store.data_dir}: no game has been played on the board yet")
     return game

@@ -16,7 +16,7 @@ from boardctl.web.client import RunningBoard
 @data_dir_option
 @click.option("--forget", is_flag=True, help="Unpair every device instead.")
 def command(config_file: Path | None, data_dir: Path | None, forget: bool) -> None:
-    """Print a code that lets a phone change things on the running board."""
+    """Print a code that lets a phone or a program use the running board."""
     web = load_config(config_file).web
     board = RunningBoard(find_data_dir(data_dir), web.host, web.port)
     if forget:

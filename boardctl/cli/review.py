@@ -26,7 +26,7 @@ def command(game_id: int | None, pgn: bool, data_dir: Path | None, config_file: 
     """Show where a game turned (the latest by default)."""
     config, store = load_config(config_file), Store(find_data_dir(data_dir))
     check_fair_play(store)
-    game = store.get(game_id) if game_id is not None else store.newest(played=True) or store.newest()
+    game = store.get(game_id) if game_id is not None else store.last_played() or store.newest()
     if game is None:
         raise UserError(f"{store.data_dir}: there is no game to review")
     if not game.record.moves:

@@ -31,7 +31,6 @@ def command(
 ) -> None:
     """Follow the games on the board, and serve its page."""
     from boardctl.config import find_data_dir, load_config
-    from boardctl.game.view import PageAddress
     from boardctl.runtime.app import App
     from boardctl.runtime.assembly import assemble
     from boardctl.service import Notifier
@@ -68,7 +67,7 @@ def command(
         def on_turn(now: Millis) -> None:
             notifier.alive(now)
             if running.web:
-                app.tell(PageAddress(running.web.address))
+                app.tell(running.web.for_display)
 
         app.run(on_turn)
         notifier.stopping()

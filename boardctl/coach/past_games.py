@@ -130,7 +130,7 @@ class PastGames:
                 last = None
         if last:
             return last
-        if stored := self._store.newest(played=True):
+        if stored := self._store.last_played():
             return stored.record
         raise UserError("There is no game to review")
 

@@ -139,6 +139,7 @@ class Web:
     enabled: bool = True
     host: str = "127.0.0.1"
     port: int = 8080
+    anyone_may_watch: bool = False
 
 
 @dataclass(frozen=True, slots=True)

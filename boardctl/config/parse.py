@@ -97,7 +97,7 @@ _TABLES: dict[str, dict[str, Check]] = {
     "buttons": {"enabled": flag, "back": _GPIO, "up": _GPIO, "down": _GPIO, "ok": _GPIO},
     "buzzer": {"enabled": flag, "pin": _GPIO},
     "engine": {"command": values.command, "options": values.uci_options},
-    "web": {"enabled": flag, "host": values.text, "port": number(0, 65535)},
+    "web": {"enabled": flag, "host": values.text, "port": number(0, 65535), "anyone_may_watch": flag},
     "lichess": {"url": values.url},
 }
 

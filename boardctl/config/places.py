@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import stat
+from contextlib import suppress
 from pathlib import Path
 
 SERVICE_CONFIG = Path("/etc/boardctl/config.toml")
@@ -39,3 +41,16 @@ def find_data_dir(flag: Path | None) -> Path:
     import platformdirs
 
     return platformdirs.user_data_path("boardctl")
+
+
+def make_private(data_dir: Path) -> None:
+    """Make the data folder if need be, and close it to other users.
+
+    The service's is shared with its group, as its setgid bit shows. A sticky one, like /tmp, is left.
+    """
+    data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    mode = stat.S_IMODE(data_dir.stat().st_mode)
+    others = stat.S_IRWXO | (0 if mode & stat.S_ISGID else stat.S_IRWXG)
+    if mode & others and not mode & stat.S_ISVTX:
+        with suppress(OSError):  # it may be read-only, or someone else's
+            data_dir.chmod(mode & ~others)

@@ -12,8 +12,8 @@ import chess
 
 from boardctl.basics import Millis
 from boardctl.dgt.protocol import EMPTY, fields_of
-from boardctl.game.commands import Line
 from boardctl.game.move_list import shared_length
+from boardctl.game.record import Line
 from boardctl.game.view import View
 from boardctl.rules.illegal import push_any
 

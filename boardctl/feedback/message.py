@@ -48,7 +48,7 @@ class Situation:
         """As if display and buttons were fitted. The pairing code is only for those who see the real one."""
         outputs = replace(self.outputs, display=True, buttons=True)
         return Scene(
-            replace(self.view, pairing_code=""),
+            replace(self.view, pairing_code="", pairing_key=""),
             now,
             outputs,
             stuck=self.stuck,
@@ -67,6 +67,13 @@ class Situation:
             return offered(scene, self.opener(scene)), self._cue(None)
         found, active = self._topmost(replace(scene, outputs=replace(self.outputs, display=True, leds=False)))
         return found, self._cue(active)
+
+    def shows_code(self, now: Millis) -> bool:
+        """Whether the pairing code is what the display shows."""
+        active = self._topmost(replace(self.scene(now), view=self.view))[1]
+        return (
+            self.outputs.display and not self.opener and active is not None and active.topic is Topic.PAIRING
+        )
 
     def actions(self, now: Millis) -> tuple[Choice, ...]:
         """The menu, with what does not concern the game under one last choice."""

@@ -15,6 +15,7 @@ from boardctl.rules.names import side_name
 RECENT_PLIES = 3  # an illegal move stands only after two more
 MOST_CHANGED = 4  # squares; a start that differs in more is a position of its own
 
+FLAG_IGNORED = "Playing on with no clock"
 MIRRORED = "Kings set up on the d-file"
 NOT_MIRRORED = "If not, undo the king move"
 
@@ -30,6 +31,8 @@ def notices(view: View) -> Iterator[Notice]:
     record, played = view.record, len(view.record.moves)
     if not view.going_over and any(line.ply == played for line in record.variations):
         yield Notice(f"Gone back to move {view.board.fullmove_number}", (record.key, record.variations))
+    if record.ignored_flag:
+        yield Notice(FLAG_IGNORED, record.key)
     if record.illegal and played - record.illegal[-1] <= RECENT_PLIES:
         yield Notice(f"Illegal {view.sans[record.illegal[-1]]} stands", (record.key, record.illegal))
     if text := caught_up(record):

@@ -162,7 +162,7 @@ class Presenter:
         current = [*([self._reply] if self._reply else []), *active_topics(view, now)]
         self._active = {active: known.get(active) or _Place(now) for active in current}
         news = [active for active in current if active not in known]
-        pieces = (view.reading.missing, view.reading.extra, view.settings)
+        pieces = (view.reading.missing, view.reading.extra, len(view.reading.moves), view.settings)
         if news or pieces != self._pieces or (view.clock and view.clock.running is not None):
             if pieces != self._pieces and self._menu and self._menu[-1].opener is position.diagram:
                 self._pressed = now  # it is being followed
@@ -269,7 +269,7 @@ class Presenter:
         if position.DIAGRAM in screen.keys.values():
             return [*turns, (position.diagram(scene).body, DIAGRAM_MS)]
         if active and active.topic is Topic.READY and scene.view.address:
-            return [*turns, *turns, (Address(scene.view.address), ADDRESS_MS)]
+            return [*turns, *turns, (Address(scene.view.address, scene.view.pairing_key), ADDRESS_MS)]
         return turns
 
 

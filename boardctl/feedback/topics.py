@@ -13,6 +13,7 @@ from boardctl.feedback.notices import Notice, notices
 from boardctl.feedback.times import is_low
 from boardctl.game import queries
 from boardctl.game.online import Doubt
+from boardctl.game.rated import is_unconfirmed
 from boardctl.game.start import is_usual
 from boardctl.game.view import Phase, View
 
@@ -88,7 +89,13 @@ TONES = {
 }
 
 # Each of these closes the menu when it comes up.
-INTERRUPTING = frozenset({Topic.BLIND, Topic.FLAG, Topic.WAY_BACK, Topic.RESULT, Topic.PAIRING, Topic.PLAY})
+INTERRUPTING = frozenset({Topic.BLIND, Topic.FLAG, Topic.WAY_BACK, Topic.RESULT, Topic.PLAY})
+
+# Anyone can ask to pair, so the code covers only these, which neither warn nor ask.
+_CALM = frozenset({*ARRANGING, Topic.NEXT_KIND, Topic.WAITING, Topic.RESULT, Topic.LIFT, Topic.PAUSED})
+_CALM |= {Topic.READY, Topic.NOTICE, Topic.PLAY}
+# These have only a line on the screen of the game, which must then stay in sight.
+_ON_ANOTHER_SCREEN = frozenset({Topic.DRAW, Topic.CHECK, Topic.LOW_TIME, Topic.QUESTION})
 
 # When the first comes up, it puts away any of the others that was up before.
 SUPERSEDES = {
@@ -148,7 +155,19 @@ def notice_texts(topics: Iterable[ActiveTopic]) -> tuple[str, ...]:
     return tuple(active.about.text for active in topics if isinstance(active.about, Notice))
 
 
-def active_topics(view: View, now: Millis) -> Iterator[ActiveTopic]:
+def active_topics(view: View, now: Millis) -> list[ActiveTopic]:
+    topics = list(_of_the_game(view, now))
+    if view.pairing_code and not queries.is_ticking(view):
+        kinds = [active.topic for active in topics]
+        if _ON_ANOTHER_SCREEN.isdisjoint(kinds) and not (
+            Topic.RESULT in kinds and is_unconfirmed(view.record)
+        ):
+            place = max((at for at, kind in enumerate(kinds, 1) if kind not in _CALM), default=0)
+            topics.insert(place, ActiveTopic(Topic.PAIRING, view.pairing_code))
+    return topics
+
+
+def _of_the_game(view: View, now: Millis) -> Iterator[ActiveTopic]:
     reading, record = view.reading, view.record
     ply = (record.key, len(record.moves))
 
@@ -156,8 +175,6 @@ def active_topics(view: View, now: Millis) -> Iterator[ActiveTopic]:
         yield ActiveTopic(Topic.BLIND)
     if view.flag_in_doubt:
         yield ActiveTopic(Topic.FLAG, ply)
-    if view.pairing_code and not queries.is_ticking(view) and not reading.mistake:
-        yield ActiveTopic(Topic.PAIRING, view.pairing_code)
     if view.household.standing:
         yield ActiveTopic(Topic.SHELVED, view.household.standing)
     # The king may only be on a wrong square, or off centre on the right one.

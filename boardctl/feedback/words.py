@@ -9,6 +9,7 @@ from boardctl.feedback.display.layout import WIDTH
 from boardctl.feedback.topics import Scene
 from boardctl.game import queries
 from boardctl.game.commands import Fault
+from boardctl.game.rated import ResultDoubt, open_doubt
 from boardctl.game.record import GameRecord
 from boardctl.game.view import View
 from boardctl.rules.ending import Reason
@@ -19,6 +20,7 @@ NAMED_SQUARES = 4  # on one line; the rest are named as these are put right
 SCAN = "Scan, or open"
 LEFT_UNFINISHED = "This game is kept, unfinished."
 CLOCK_RUNS_ON = "Your Lichess clock runs on, so you may lose on time."
+NOT_SAVED = "Not saved! Games will be lost. First download them from the page."
 # For choices that the page's forms have too.
 LABELS = {
     "new_game": "New game",
@@ -32,6 +34,12 @@ LABELS = {
     "no_clock": "No clock",
 }
 
+_DOUBTS = {
+    ResultDoubt.GUESS: "This result is a guess.",
+    ResultDoubt.FLAG: "Was the game still on?",
+    ResultDoubt.KINGS: "Was that a real game?",
+    ResultDoubt.NAMES: "The same players again?",
+}
 _REASONS = {
     Reason.CHECKMATE: "Checkmate",
     Reason.STALEMATE: "Stalemate: no legal move, and not in check",
@@ -159,7 +167,26 @@ def claim(why: Reason) -> str:
 
 
 def kept(record: GameRecord) -> str:
+    if record.result == "*":
+        return f"Game kept to move {last_number(record)}"
     return f"Result kept: {outcome(record.result)}"
+
+
+def last_number(record: GameRecord) -> int:
+    """The number of its last move."""
+    return max(queries.move_numbers(record), default=0) // 2 + 1
+
+
+def ending(record: GameRecord) -> str:
+    """Where and how it ends, to tell it from another ending of the same game."""
+    if record.reason is Reason.FLAG:
+        return f"Move {last_number(record)}, on time"
+    return f"Move {last_number(record)}, {'stopped' if record.result == '*' else score(record.result)}"
+
+
+def doubt(record: GameRecord) -> str:
+    found = open_doubt(record)
+    return _DOUBTS[found] if found else ""
 
 
 def places(board: chess.BaseBoard, mask: chess.Bitboard, most: int) -> list[str]:

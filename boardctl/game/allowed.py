@@ -8,7 +8,7 @@ from boardctl.basics import Millis
 from boardctl.game import allowed_online, partners
 from boardctl.game import commands as do
 from boardctl.game import requests as ask
-from boardctl.game.household import POINTS, is_ours
+from boardctl.game.household import POINTS, is_ours, may_be_given
 from boardctl.game.record import LONGEST_NAME
 from boardctl.game.view import Phase, View
 from boardctl.rules.laws import automatic_ending
@@ -45,6 +45,12 @@ def refusal(view: View, asked: do.Command | ask.ServiceRequest, now: Millis) -> 
             return "No illegal move stands in a strict game" if view.strict else "No move can be let stand"
         case do.ChooseResult() if not view.result_in_doubt:
             return "The result is not in question"
+        case do.KeepResult() if view.counted.result == "*":
+            return "The game has no result"
+        case do.RestoreFlag() if not view.counted.ignored_flag:
+            return "No flag was ignored"
+        case ask.ChooseEnding(key) if not ((game := view.household.game(key)) and game.other):
+            return "That game has no other ending"
         case do.Pause() | do.Resume() | do.AdjustClock():
             return _clock(view, asked, now)
         case do.OfferDraw() | do.AnswerDraw() | do.ClaimDraw() | do.Resign():
@@ -88,7 +94,9 @@ def _set_result(view: View, asked: ask.SetResult) -> str:
         return "That game's result cannot be changed here"
     if on_board and view.phase is not Phase.OVER and not view.going_over:
         return "That game is still being played"
-    return "" if asked.result in (*POINTS, "*") else "That is not a result"
+    if asked.result not in (*POINTS, "*"):
+        return "That is not a result"
+    return "" if may_be_given(game, asked.result) else "The computer does not resign, or agree to a draw"
 
 
 def _take_back(view: View) -> str:

@@ -16,6 +16,7 @@ from boardctl.game.draws import Draws
 from boardctl.game.move_list import MoveList, completes, shared_length
 from boardctl.game.record import GameRecord
 from boardctl.game.timekeeper import Timekeeper
+from boardctl.reading.reader import Reader
 from boardctl.reading.report import Report, TimedMove
 from boardctl.rules import laws
 from boardctl.rules.clock import Clock
@@ -64,6 +65,11 @@ class Arbiter:
     def decided(self) -> bool:
         """The game has an ending that no change of the moves can undo."""
         return self._declared is not None
+
+    @property
+    def may_reopen(self) -> bool:
+        """The board asked about a flag, and only moves answered. They may be pieces on their way home."""
+        return self._doubted_ply is not None and self._declared is not None and not self._declared.closed
 
     @property
     def clock(self) -> Clock | None:
@@ -156,7 +162,7 @@ class Arbiter:
 
     def reopen_flag(self, plies: int) -> None:
         """The moves after so many were the pieces being put away, so they settled no doubt about a flag."""
-        if plies == self._doubted_ply and self._declared and not self._declared.closed:
+        if plies == self._doubted_ply and self.may_reopen:
             self._declared = None
 
     def take_back(self, now: Millis, plies: int) -> None:
@@ -169,7 +175,18 @@ class Arbiter:
             ended_at = self._ended_at  # another promotion or a takeback may yet reopen the game
             self.timekeeper.hold(now if ended_at is None else ended_at, held or ended_at is not None)
 
-    def excuse_flag(self, since: Millis, until: Millis | None) -> None:
+    def confirm_capture(self, now: Millis, reader: Reader) -> None:
+        board, report = self.moves.board, reader.report
+        captures = list(board.generate_legal_captures(report.missing, board.occupied))
+        if len({move.to_square for move in captures}) != 1:
+            self._excuse_flag(report.capture_since or now, None)  # the reader asks which it was
+            return
+        reader.answer(now, captures[0])
+        if len(moves := reader.report.moves) > len(self.moves):
+            # The opponent never saw their clock run, so it must not fall for that.
+            self._excuse_flag(moves[-1].landed, now)
+
+    def _excuse_flag(self, since: Millis, until: Millis | None) -> None:
         """A capture was made in time, at `since`. No clock runs from then to `until`, or the next move."""
         assert self.timekeeper
         self.timekeeper.refund_time(since, until)

@@ -12,10 +12,8 @@ from dataclasses import dataclass
 import chess
 
 from boardctl.game.names import clean_name
-from boardctl.game.record import GameRecord, Partner
+from boardctl.game.record import GameRecord, Line, Partner
 from boardctl.rules.ending import Reason
-
-Line = tuple[chess.Move, ...]
 
 
 class Command:
@@ -89,6 +87,16 @@ class ChooseResult(Command):
     """The answer to `View.result_in_doubt`: whether the later line counts, or the game as it first ended."""
 
     later: bool
+
+
+@dataclass(frozen=True, slots=True)
+class KeepResult(Command):
+    """Someone has given or confirmed the result, so the game is final even if it rests on a guess."""
+
+
+@dataclass(frozen=True, slots=True)
+class RestoreFlag(Command):
+    """The flag that the players ignored counts after all."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -221,15 +229,3 @@ class Fault(Command):
     text: str = ""
     blinding: bool = False  # the switches cannot be read, so play pauses
     late_ms: int = 0  # how long that had been so before it was noticed
-
-
-@dataclass(frozen=True, slots=True)
-class Request:
-    """A `ServiceRequest` as text, which `App.send` also takes.
-
-    "engine": a level or "auto", then the person's colour. "lesson": its name. "puzzle": a player, or nothing.
-    "retry", "replay", "continue": "GAME_ID PLY". "hint", "best", "review", "pair", "shutdown": no detail.
-    """
-
-    kind: str
-    detail: str = ""

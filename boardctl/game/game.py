@@ -19,16 +19,16 @@ from boardctl.game import partners
 from boardctl.game.arbiter import Arbiter
 from boardctl.game.commands import Cue, Fault, Remark
 from boardctl.game.move_list import MoveList, shared_length
-from boardctl.game.next_game import NextGame
+from boardctl.game.next_game import NextGame, is_left_over
 from boardctl.game.record import GameRecord, Variation
+from boardctl.game.scoresheet import Scoresheet
 from boardctl.game.settings import Settings
 from boardctl.game.start import Start, is_usual
 from boardctl.game.touch_move import FallenKing, TouchMove
-from boardctl.game.variations import Variations
 from boardctl.game.view import Phase, View
+from boardctl.game.viewing import view_of
 from boardctl.reading.reader import Reader
 from boardctl.reading.report import Expectation, Report
-from boardctl.rules import laws
 from boardctl.rules.explain import why_illegal
 from boardctl.rules.squares import OPENING, seats
 
@@ -39,8 +39,8 @@ class Game:
     def __init__(
         self, now: Millis, start: Start, settings: Settings, switches: int | None, ignored: chess.Bitboard
     ) -> None:
-        self._variations = Variations(start.record)
-        record = self._variations.on_board
+        self.sheet = Scoresheet(start.record)
+        record = self.sheet.on_board
         self.start = start
         self.settings = settings
         self.switches = switches
@@ -91,6 +91,11 @@ class Game:
         return self.settings.strict and not self.start.practice
 
     @property
+    def _ended(self) -> bool:
+        """The line on the wood has an ending. A lesson's mate is there to be taken back."""
+        return self.arbiter.decided or bool(self.arbiter.ending and not self.start.practice)
+
+    @property
     def _untrusted(self) -> chess.Bitboard:
         return self._ignored | self._broken
 
@@ -105,13 +110,13 @@ class Game:
         """What is filed. A lesson leaves nothing, and nor does a position that never stood on the wood."""
         if self.start.practice or self._by_kind:
             return None
-        return self._variations.stored(self._on_wood(now), filed=True)
+        return self.sheet.stored(self.on_wood(now), filed=True)
 
     def stored_record(self, now: Millis) -> GameRecord:
-        return self._variations.stored(self._on_wood(now), filed=False)
+        return self.sheet.stored(self.on_wood(now), filed=False)
 
     def record(self, now: Millis) -> GameRecord:
-        return self._variations.beside(self._on_wood(now))
+        return self.sheet.shown(self.on_wood(now))[0]
 
     def tick(self, now: Millis) -> bool:
         """Run the timer that is due. False if it was only the reader's."""
@@ -142,7 +147,7 @@ class Game:
         """Bring everything into line with the reader."""
         before = self.report
         self._take_report(now)
-        if self._next_game.due and self._reader:
+        if self._next_game.due and self._reader and not self.sheet.is_final:
             self.arbiter.reopen_flag(len(self._reader.report.moves))
             self._take_report(now)
         report = self.report
@@ -154,10 +159,7 @@ class Game:
         self._touch.follow(now, self.moves, report.lifted)
         self._king.follow(now, self.moves.board, report)
         blocked = (
-            self._variations.going_over is not None
-            or report.arranging
-            or report.clearing
-            or self._blind_since is not None
+            self.sheet.is_gone_over or report.arranging or report.clearing or self._blind_since is not None
         )
         # A partner is never timed: a slow or crashed engine must not cost anyone the game.
         self.arbiter.hold_clock(now, blocked or bool(report.signal) or self.moves.board.turn in self._guided)
@@ -173,27 +175,28 @@ class Game:
     def promote(self, now: Millis, piece: chess.PieceType) -> None:
         if not self._reading().promote(now, piece):
             raise UserError("No pawn has promoted")
+        self.sheet.reopen()
 
     def answer(self, now: Millis, move: chess.Move) -> None:
         self._reading().answer(now, move)
+        self.sheet.reopen()
 
     def let_stand(self, now: Millis) -> None:
         self._reading().let_stand(now)
-
-    def choose_result(self, *, later: bool) -> None:
-        self._variations.choose(later=later)
 
     def turn_board(self, now: Millis) -> None:
         if not self.moves or self.report.arranging:
             self._face(turned=not self._orientation.turned)
         else:
             self._reading().turn(now)
-            self._variations.forget()
+            self.sheet.reopen()
+            self.sheet.start_afresh()
 
     def take_back(self, now: Millis, plies: int) -> None:
         before, occupied = self.moves.board.piece_map(), self.moves.board.occupied
         self.arbiter.take_back(now, plies)
-        self._variations.retract()
+        self.sheet.reopen()
+        self.sheet.drop_reader()
         board, self._rivals = self.moves.board, []
         changed = (at for at, piece in board.piece_map().items() if before.get(at, piece) != piece)
         stale = (self.report.extra if self.report.arranging else 0) | int(chess.SquareSet(changed))
@@ -204,29 +207,18 @@ class Game:
     def forget_moves(self, now: Millis) -> None:
         """Take back every move, and keep none as a variation."""
         self.take_back(now, len(self.moves))
-        self._variations.forget()
+        self.sheet.start_afresh()
 
-    def confirm_flag(self, now: Millis, *, captured: bool) -> None:
-        if not captured:
-            self.arbiter.call_flag()
-            return
-        board = self.moves.board
-        captures = list(board.generate_legal_captures(self.report.missing, board.occupied))
-        if len({move.to_square for move in captures}) != 1:
-            self.arbiter.excuse_flag(self.report.capture_since or now, None)  # the reader asks which it was
-            return
-        reader = self._reading()
-        reader.answer(now, captures[0])
-        if len(moves := reader.report.moves) > len(self.moves):
-            # The opponent never saw their clock run, so it must not fall for that.
-            self.arbiter.excuse_flag(moves[-1].landed, now)
+    def confirm_capture(self, now: Millis) -> None:
+        """The piece that was missing when the flag fell had captured in time."""
+        self.arbiter.confirm_capture(now, self._reading())
 
     def change_settings(self, now: Millis, settings: Settings) -> None:
         before, self.settings = self.settings, settings
         if self.moves or self.start.practice:
             return
         if settings.clock != before.clock:
-            self.arbiter = Arbiter(replace(self.record(now), control=settings.clock, left=None), now)
+            self.arbiter = Arbiter(replace(self.on_wood(now), control=settings.clock, left=None), now)
         if settings.white_side != before.white_side and settings.white_side != "auto":
             self._face(turned=settings.white_side == "far")
 
@@ -251,46 +243,23 @@ class Game:
                 self.arbiter.details = replace(self.arbiter.details, helped=True)
 
     def view(self, now: Millis, faults: tuple[Fault, ...]) -> View:
-        arbiter, report, phase, cue = self.arbiter, self.report, self._phase(), self._cue()
-        board, record, clock = arbiter.moves.board.copy(stack=1), self.record(now), arbiter.clock
-        playing, first = phase is Phase.PLAYING, self._variations.going_over
-        attempt = report.mistake.attempt if report.mistake else None
-        partner_to_move = board.turn in self._guided and (playing or phase is Phase.READY)
-        stopped = bool(clock and record.moves and clock.running is None and not arbiter.ending)
-        may_resign = playing and not self.start.practice and self._king.color not in self._guided
-        promoted = bool(record.moves and record.moves[-1].promotion) and not report.arranging
-        tried_on = bool(first) or (arbiter.decided and report.moves != arbiter.moves.timed)
-        return View(
-            phase,
-            record,
-            board,
-            tuple(arbiter.moves.sans),
-            report,
-            self.settings,
+        view = view_of(self.arbiter, self.sheet, self.on_wood(now), self.report, self._phase(), self._cue())
+        attempt = self.report.mistake.attempt if self.report.mistake else None
+        may_resign = view.phase is Phase.PLAYING and not self.start.practice
+        return replace(
+            view,
+            settings=self.settings,
             practice=self.start.practice,
             by_kind=self._by_kind,
-            clock=clock,
-            paused=stopped and not partner_to_move and not first,
-            why_illegal=self._why_illegal(board, attempt) if attempt else "",
-            promoting=promoted and (not board.turn) not in self._guided and not arbiter.decided,
-            claim=laws.open_claim(arbiter.moves.board) if playing else None,
-            claim_moves=arbiter.moves.claim_moves() if playing else (),
-            claiming=arbiter.draws.claiming and not arbiter.ending,
-            draw_offer=None if arbiter.ending else arbiter.draws.offered_by,
-            fallen_king=self._king.color if may_resign else None,
-            flag_in_doubt=arbiter.flag_in_doubt,
+            why_illegal=self._why_illegal(view.board, attempt) if attempt else "",
+            fallen_king=self._king.color if may_resign and self._king.color not in self._guided else None,
             touched=self._touch.broken if self._strict else None,
-            cue=cue if partner_to_move else None,
-            awaiting_partner=partner_to_move and not cue and not report.question,
-            remark=self._remark if self._remark and self._remark.after == record.moves else None,
+            remark=self._remark if self._remark and self._remark.after == view.record.moves else None,
             faults=faults,
-            decided=arbiter.decided,
-            first_ending=first,
-            result_in_doubt=bool(first and arbiter.ending and not self._variations.settled),
-            may_turn=report.arranging or not self._reader or (not tried_on and self._reader.may_turn()),
+            may_turn=self.report.arranging or not self._reader or (view.may_turn and self._reader.may_turn()),
         )
 
-    def _on_wood(self, now: Millis) -> GameRecord:
+    def on_wood(self, now: Millis) -> GameRecord:
         line = self.moves.line
         rivals = tuple(Variation(ply := shared_length(one, line), one[ply:]) for one in self._rivals)
         return replace(
@@ -306,7 +275,7 @@ class Game:
             self._to_empty = chess.BB_ALL
         self._orientation = self._orientation._replace(turned=turned)
         self._side_known, self._reader, self._stale = True, None, 0
-        self._variations.retract()
+        self.sheet.drop_reader()
         self._rivals = self._rivals if self.moves else []
 
     def _reading(self) -> Reader:
@@ -315,28 +284,44 @@ class Game:
         return self._reader
 
     def _take_report(self, now: Millis) -> None:
-        arbiter, next_game, variations = self.arbiter, self._next_game, self._variations
+        next_game, sheet = self._next_game, self.sheet
+        sheet.advance(now)
         report = self._read(now)
-        fen = report.fen or self._given_fen
-        if fen == arbiter.details.fen or not arbiter.decided:
-            if fen != arbiter.details.fen or report.mirrored != self._orientation.mirrored:
-                variations.forget()
-            if fen != arbiter.details.fen:
-                arbiter.restart_from(now, fen)
-            if not arbiter.decided and shared_length(report.moves, self.moves.timed) < len(self.moves):
-                variations.leave(self._on_wood(now))
-            arbiter.follow(now, report)
-        self.report = report = self._read(now)  # the game may have ended, or reopened
-        self._orientation, self._rivals = report.orientation, list(report.rivals)
-        ended = arbiter.decided or bool(arbiter.ending and not self.start.practice)
-        variations.follow(now, report, self._on_wood(now) if ended else None)
+        same_start = (report.fen or self._given_fen) == self.arbiter.details.fen
+        # Once a game is over, a reading of it from another start or side is not even a variation.
+        same_side = report.orientation == self._orientation
+        if (same_start and same_side) if sheet.is_final else (same_start or not self.arbiter.decided):
+            self._take_moves(now, report)
+        else:
+            self.report = report
         if self.switches is not None:
             next_game.scan(now, self.switches, self._untrusted)
         if self._to_empty:
             next_game.follow_emptying(now, self.moves.board.occupied)
-        else:
-            had_ended = variations.first_ending is not None
-            next_game.follow_play(now, report, self.moves.board.occupied, ended=ended, had_ended=had_ended)
+            return
+        report = self.report
+        if report.fits_new_game and is_left_over(self.switches or 0, sheet.fillings()):
+            report = replace(report, fits_new_game=False)
+        next_game.follow_play(
+            now, report, self.moves.board.occupied, ended=self._ended, had_ended=sheet.is_final
+        )
+
+    def _take_moves(self, now: Millis, report: Report) -> None:
+        arbiter, sheet, fen = self.arbiter, self.sheet, report.fen or self._given_fen
+        if fen != arbiter.details.fen or report.mirrored != self._orientation.mirrored:
+            sheet.start_afresh()
+        if fen != arbiter.details.fen:
+            arbiter.restart_from(now, fen)
+        if not arbiter.decided and shared_length(report.moves, self.moves.timed) < len(self.moves):
+            sheet.leave(self.on_wood(now), now - self.moves.timed[-1].landed)
+        if not (arbiter.decided and sheet.is_final):
+            arbiter.follow(now, report)
+        self.report = report = self._read(now)  # the game may have ended, or reopened
+        self._orientation, self._rivals = report.orientation, list(report.rivals)
+        sheet.follow(now, report, self.on_wood(now) if self._ended else None, in_doubt=arbiter.may_reopen)
+        if not self._strict and not self.start.record.partner and sheet.set_flag_aside():
+            self.arbiter = Arbiter(replace(arbiter.details, moves=(), control="", times=(), left=None), now)
+            self._take_moves(now, report)
 
     def _read(self, now: Millis) -> Report:
         moves, expected = self.moves, self._expectation()
@@ -362,7 +347,7 @@ class Game:
             broken=self._broken,
             off_switch=self._off_switch,
             stale=self._stale,
-            guesses=self.arbiter.record(now).guesses,
+            guesses=self.arbiter.guesses,
             objected=self._rivals,
             catch_up=self._catch_up,
         )
@@ -372,7 +357,7 @@ class Game:
     def _expectation(self) -> Expectation:
         record = self.start.record
         free = not record.partner or record.partner.kind == partners.ENGINE
-        settled = self._variations.start_is_settled()
+        settled = self.sheet.start_is_settled
         return Expectation(
             takebacks=not self._strict,
             guided=self._guided,
@@ -401,8 +386,6 @@ class Game:
         return Phase.PLAYING if self.moves else Phase.READY
 
     def _why_illegal(self, board: chess.Board, attempt: chess.Move) -> str:
-        if attempt == self._cue():  # it was made while another piece was astray, so it was not read
-            return "This move must be redone"
         if board.turn in self._guided and board.color_at(attempt.from_square) == board.turn:
             return "That is not the lit move" if self._cue() else "Wait for the lit move"
         return why_illegal(board, attempt)

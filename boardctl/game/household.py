@@ -10,11 +10,11 @@ import chess
 
 from boardctl.game import partners
 from boardctl.game.names import same_person
+from boardctl.game.rated import ResultDoubt, open_doubt
 from boardctl.game.record import GameRecord
 from boardctl.rules.ending import Reason
 
 POINTS = {"1-0": (1.0, 0.0), "1/2-1/2": (0.5, 0.5), "0-1": (0.0, 1.0)}  # White's and Black's
-UNWATCHED_MS = 15_000  # a flag that fell in a turn at least this long may have fallen after a handshake
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +37,7 @@ class Household:
     evening: frozenset[str] = frozenset()  # the games since the last long break
     last: str = ""  # the game that was put away last
     asking: str = ""  # the game just put away, if its result may only have been spoken
+    asking_where: bool = False  # first, whether that game ended where play stopped or on a later line
     standing: str = ""  # the shelved game whose squares are the ones filled
     ratings: Mapping[str, Rating] = field(default_factory=dict)
     help: Mapping[str, Help] = field(default_factory=dict)
@@ -70,14 +71,17 @@ def is_shelved(record: GameRecord) -> bool:
     return record.result == "*" and is_ours(record)
 
 
-def may_be_spoken(record: GameRecord) -> bool:
-    """Whether it may have ended with a word that the board never heard."""
+def needs_result(record: GameRecord) -> bool:
+    """Whether the board asks who won: it may have ended with a word, or its result is in doubt."""
     if len(record.moves) < 2 or not is_ours(record):
         return False
-    if record.reason is Reason.FLAG:
-        played_on = any(line.ply == len(record.moves) for line in record.variations)
-        return not played_on and record.times[-2:-1] >= (UNWATCHED_MS,)
-    return record.result == "*"
+    return record.result == "*" or open_doubt(record) in (ResultDoubt.FLAG, ResultDoubt.NAMES)
+
+
+def may_be_given(record: GameRecord, result: str) -> bool:
+    """The computer neither resigns nor agrees to a draw."""
+    wins = {"1-0" if color == chess.WHITE else "0-1" for color in record.guided}
+    return not wins or result in (*wins, "*", record.result)
 
 
 def spoken_reason(record: GameRecord, result: str) -> Reason | None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 import chess
 
 from boardctl.basics import Millis
@@ -67,6 +69,15 @@ class NextGame:
         """The next game is due once the switches have not changed for so long."""
         self.due = still is not None and now >= self._changed_at + still
         self.wake = None if still is None or self.due else self._changed_at + still
+
+
+def is_left_over(switches: int, finished: Iterable[int]) -> bool:
+    """Whether the pieces are nearer to a finished game's last position, as wired, than to a new game's first.
+
+    Moves that were worked out from there would be a copy of that game.
+    """
+    away = min((switches ^ opening).bit_count() for opening in _OPENINGS)
+    return any(0 < away >= (switches ^ filled).bit_count() for filled in finished)
 
 
 def was_only_set_up(on_wood: GameRecord, stored: GameRecord, shelved: GameRecord, switches: int) -> bool:

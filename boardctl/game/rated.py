@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+import enum
+from dataclasses import replace
+
 import chess
 
 from boardctl.game import partners
 from boardctl.game.names import same_person
 from boardctl.game.record import GameRecord
 from boardctl.rules.ending import Reason
+
+UNWATCHED_MS = 15_000  # a flag that fell in a turn at least this long may have fallen after a handshake
+SIGNALLED_PLIES = 10  # kings in the centre any sooner are likelier to be played with
 
 _BACK_RANK = sorted("rnbqkbnr")
 _PAWNS_AT_HOME = ["pppppppp", "8", "8", "8", "8", "PPPPPPPP"]
@@ -16,6 +22,13 @@ _BY_THE_MOVES = (
     *(Reason.CHECKMATE, Reason.STALEMATE, Reason.DEAD_POSITION),
     *(Reason.THREEFOLD, Reason.FIVEFOLD, Reason.FIFTY_MOVES, Reason.SEVENTY_FIVE_MOVES),
 )
+
+
+class ResultDoubt(enum.Enum):
+    GUESS = "Its result rests on a guess"
+    FLAG = "Its flag may have fallen after the players had left"
+    KINGS = "The kings gave its result after only a few moves"
+    NAMES = "Its names were carried over from the game before"
 
 
 def why_unrated(record: GameRecord, *, imported: bool = False) -> str:
@@ -36,15 +49,40 @@ def why_unrated(record: GameRecord, *, imported: bool = False) -> str:
         return "Both players have the same name"
     if record.result not in ("1-0", "0-1", "1/2-1/2"):
         return "It has no result"
-    return "Its result rests on a guess, and nobody has confirmed it" if is_unconfirmed(record) else ""
+    return f"{doubt.value}, and nobody has confirmed it" if (doubt := open_doubt(record)) else ""
 
 
 def is_unconfirmed(record: GameRecord) -> bool:
-    """Whether the moves gave the result, and a guess that nobody has confirmed could bear on it.
+    return open_doubt(record) is not None
+
+
+def open_doubt(record: GameRecord) -> ResultDoubt | None:
+    """Why the result needs someone to confirm it."""
+    if record.confirmed or record.link:
+        return None
+    if rests_on_guess(record):
+        return ResultDoubt.GUESS
+    if record.reason is Reason.FLAG and (len(record.moves) < 2 or record.times[-2:-1] >= (UNWATCHED_MS,)):
+        return ResultDoubt.FLAG
+    if record.reason is Reason.KINGS and len(record.moves) < SIGNALLED_PLIES:
+        return ResultDoubt.KINGS
+    # Whoever plays a game through from a book starts no clock, and presses no button.
+    unattended = record.reason is not None and not record.is_declared and not record.control
+    return ResultDoubt.NAMES if record.seated and unattended else None
+
+
+def as_confirmed(record: GameRecord) -> GameRecord:
+    """Someone has given or confirmed its result."""
+    needed = record.result != "*" and (bool(record.guesses) or record.confirmed or is_unconfirmed(record))
+    return replace(record, confirmed=needed)
+
+
+def rests_on_guess(record: GameRecord) -> bool:
+    """Whether the moves gave the result, and a guess could bear on it.
 
     It could if the guessed piece still stands where it went, or one that it may have taken instead does.
     """
-    if not record.guesses or record.confirmed or record.link or record.reason not in _BY_THE_MOVES:
+    if not record.guesses or record.reason not in _BY_THE_MOVES:
         return False
     perhaps_taken: set[chess.Square] = set()
     for guess in record.guesses:

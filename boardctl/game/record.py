@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import chess
 
 from boardctl.reading.report import Guess
-from boardctl.rules.ending import Reason
+from boardctl.rules.ending import DECLARED, Ending, Reason
 from boardctl.rules.illegal import push_illegal
 from boardctl.rules.squares import Orientation
 
 LONGEST_NAME = 60  # characters; a PGN tag's line then stays under 80 columns
+
+Line = tuple[chess.Move, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +76,24 @@ class GameRecord:
     link: str = ""  # the game's address, if a server keeps it
     ratings: tuple[int, int] | None = None  # White's and Black's on that server; 0 for none
     guesses: tuple[Guess, ...] = ()  # the moves that are only the likeliest reading, in order
-    confirmed: bool = False  # it has guesses, and someone has given or confirmed its result
+    confirmed: bool = False  # it has guesses or is in doubt, and someone has given or confirmed its result
+    seated: bool = False  # its names were carried over from the game before, and nobody has given them since
+    # The same game with another ending, which the players may choose instead: a flag that they ignored, or
+    # the other of where play stopped and a line that was tried afterwards.
+    other: GameRecord | None = None
+
+    @property
+    def ending(self) -> Ending | None:
+        return Ending(self.result, self.reason) if self.reason else None
+
+    @property
+    def is_declared(self) -> bool:
+        return self.reason in DECLARED
+
+    @property
+    def ignored_flag(self) -> GameRecord | None:
+        """The game as it stood when a flag fell, if play went on without the clock."""
+        return self.other if self.other and self.other.reason is Reason.FLAG and not self.control else None
 
     @property
     def guided(self) -> frozenset[chess.Color]:
@@ -92,6 +111,17 @@ class GameRecord:
 
     def name_of(self, color: chess.Color) -> str:
         return self.white if color == chess.WHITE else self.black
+
+    def named_as(self, later: GameRecord) -> GameRecord:
+        """With the names, and the state of the switches, of a later record of the same game."""
+        return replace(
+            self,
+            white=later.white,
+            black=later.black,
+            seated=later.seated,
+            broken=later.broken,
+            off_switch=later.off_switch,
+        )
 
     def fillings(self) -> dict[chess.Bitboard, bool]:
         """The switches that its last position closes, with White on either side, and `turned` for each."""

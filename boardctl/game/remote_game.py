@@ -12,11 +12,11 @@ import chess
 
 from boardctl.basics import Millis, UserError
 from boardctl.game.arbiter import Arbiter
-from boardctl.game.commands import Fault, Line, NewGame, ServerState
+from boardctl.game.commands import Fault, NewGame, ServerState
 from boardctl.game.game import Game
 from boardctl.game.move_list import shared_length
 from boardctl.game.online import Doubt, Sent, Unsent
-from boardctl.game.record import GameRecord
+from boardctl.game.record import GameRecord, Line
 from boardctl.game.settings import Settings
 from boardctl.game.start import Start, plan
 from boardctl.game.sure import SHORT_WAIT_MS, Lifts, Pace, judge
@@ -166,7 +166,7 @@ class RemoteGame(Game):
             by_a_move = state.reason in (Reason.CHECKMATE, Reason.STALEMATE)
             if self._by_kind or not (by_a_move and wood == state.moves[:-1]):
                 self._to_empty, self._by_kind = 0, False  # nobody need set up a game that is over
-                self._variations.retract()  # a move that was never sent is no variation
+                self.sheet.drop_reader()  # a move that was never sent is no variation
                 self.arbiter.put(now, state.moves, Ending(state.result, state.reason or Reason.RULING))
                 super().follow(now)
             return
@@ -185,7 +185,7 @@ class RemoteGame(Game):
     def stored_record(self, now: Millis) -> GameRecord:
         """A restart goes on from the wood. Once there is a result, the server's game is all that counts."""
         over = self._server is not None and self._server.result != "*"
-        return self._servers_record(now, filed=False) if over else self._on_wood(now)
+        return self._servers_record(now, filed=False) if over else self.on_wood(now)
 
     def last_record(self, now: Millis) -> GameRecord | None:
         return self._servers_record(now, filed=True)
@@ -206,8 +206,8 @@ class RemoteGame(Game):
             server_plies=len(self._server.moves) if self._server else None,
         )
 
-    def _on_wood(self, now: Millis) -> GameRecord:
-        record, clock = super()._on_wood(now), self._clock
+    def on_wood(self, now: Millis) -> GameRecord:
+        record, clock = super().on_wood(now), self._clock
         if not clock:
             return record
         left = round(clock.left(chess.WHITE, now)), round(clock.left(chess.BLACK, now))
@@ -216,9 +216,9 @@ class RemoteGame(Game):
 
     def _servers_record(self, now: Millis, *, filed: bool) -> GameRecord:
         if self.arbiter.ending:
-            return self._variations.stored(self._on_wood(now), filed=filed)
+            return self.sheet.stored(self.on_wood(now), filed=filed)
         record, state = (
-            replace(self._on_wood(now), filed=filed, rivals=(), inferred=(), guesses=()),
+            replace(self.on_wood(now), filed=filed, rivals=(), inferred=(), guesses=()),
             self._server,
         )
         if not state:
@@ -245,7 +245,7 @@ class RemoteGame(Game):
     def _overrule_switches(self, now: Millis, line: Line) -> None:
         """The player has said the last move, so any switch of it that disagrees is played around."""
         self.arbiter.put(now, line)
-        self._variations.retract()
+        self.sheet.drop_reader()
         before = self.moves.board.copy(stack=1)
         before.pop()
         # A castling and en passant change more squares than the move's two ends.

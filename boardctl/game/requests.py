@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import chess
 
-from boardctl.basics import UserError
 from boardctl.game.household import Help
 
 UNAVAILABLE = "That is not available here"
@@ -84,6 +82,14 @@ class SetResult(ServiceRequest):
 
 
 @dataclass(frozen=True, slots=True)
+class ChooseEnding(ServiceRequest):
+    """Of a game that was put away: whether its `other` ending counts, or the one that it has."""
+
+    key: str
+    other: bool
+
+
+@dataclass(frozen=True, slots=True)
 class SetHelp(ServiceRequest):
     player: str
     help: Help | None  # None leaves it to the settings
@@ -102,13 +108,3 @@ class ShowPairingCode(ServiceRequest):
 @dataclass(frozen=True, slots=True)
 class ShutDown(ServiceRequest):
     pass
-
-
-def lesson_number(lessons: Sequence[str], name: str) -> int:
-    """For a name that comes from outside, in any case and spacing."""
-    for number, known in enumerate(lessons):
-        if known.lower().split() == name.lower().split():
-            return number
-    raise UserError(
-        f"lesson: there is no {name!r}; there are {', '.join(lessons)}" if lessons else UNAVAILABLE
-    )

@@ -38,14 +38,17 @@ class Seats:
         details = game.arbiter.details
         if white != black and (black, white) == (details.white, details.black):
             game.swap_players(now)
-        game.arbiter.details = replace(game.arbiter.details, white=white, black=black)
+        game.arbiter.details = replace(game.arbiter.details, white=white, black=black, seated=False)
         self._by_seat, self._played_at = False, now
         self.wake = None if self.wake is None else now + STAY_MS
 
     def follow(self, now: Millis, game: Game) -> None:
-        if self._by_seat and game.report.turned != self._turned:
+        if self._by_seat and game.report.turned != self._turned and not game.sheet.is_final:
             self._turned = game.report.turned
             game.swap_players(now)
+            # Changing colours takes two people, so it is no game from a book.
+            unchanged = self._turned == game.start.record.turned
+            game.arbiter.details = replace(game.arbiter.details, seated=unchanged)
         progress = len(game.moves), game.arbiter.ending is not None
         if progress != self._progress:
             self._progress = progress
@@ -81,7 +84,7 @@ class Seats:
             white, black = black, white
         new = replace(new, white=new.white or white, black=new.black or black)
         stays = rematch if new.partner else bool(white or black) and not just_named
-        return replace(start, record=new, seated=stays)
+        return replace(start, record=replace(new, seated=stays and not new.partner), seated=stays)
 
 
 def _is_between_seats(record: GameRecord) -> bool:

@@ -36,7 +36,10 @@ def take_up(record: GameRecord, switches: int | None) -> Start:
     """A shelved game goes on at once if its squares are filled. Otherwise the pieces are called for."""
     if record.result != "*" or not record.moves or record.link:
         raise UserError("That is not a shelved game")
-    record, turned = replace(record, filed=False), record.fillings().get(switches or 0)
+    record, turned = (
+        replace(record, filed=False, other=record.ignored_flag),
+        record.fillings().get(switches or 0),
+    )
     if turned is None:
         return Start(record, to_empty=chess.BB_ALL)
     return Start(replace(record, turned=turned), resumed=True)

@@ -142,6 +142,7 @@ class Table:
     def _obey(self, command: do.Command) -> None:
         now, game, arbiter = self.now, self._game, self._game.arbiter
         timekeeper = arbiter.timekeeper
+        game.sheet.advance(now)
         match command:
             case do.NewGame():
                 self._start_next(command)
@@ -172,8 +173,12 @@ class Table:
                 game.take_back(now, plies_to_take_back(self.view))
             case do.LetStand():
                 game.let_stand(now)
-            case do.ChooseResult(later):
-                game.choose_result(later=later)
+            case do.ChooseResult(later=True):
+                game.sheet.choose_shown(game.on_wood(now))
+            case do.ChooseResult() | do.KeepResult():
+                game.sheet.keep(game.on_wood(now))
+            case do.RestoreFlag():
+                game.sheet.restore_flag(game.on_wood(now))
             case do.Pause() if timekeeper:
                 timekeeper.pause(now)
             case do.Resume() if timekeeper:
@@ -188,8 +193,10 @@ class Table:
                 arbiter.claim_draw(now, move)
             case do.Resign(color):
                 arbiter.resign(now, color)
-            case do.ConfirmFlag(captured):
-                game.confirm_flag(now, captured=captured)
+            case do.ConfirmFlag(captured=True):
+                game.confirm_capture(now)
+            case do.ConfirmFlag():
+                arbiter.call_flag()
             case do.NamePlayers(white, black):
                 named = _named(arbiter.details, white, black)
                 self._seats.name(now, game, named.white, named.black)

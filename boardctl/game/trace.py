@@ -229,6 +229,8 @@ def _checked(start: Start) -> Start:
         board = record.board(variation.ply)
         for move in variation.moves:
             push_any(board, move)
+    if record.other:
+        _checked(Start(record.other))
     if record.control:
         parse_control(record.control)
     if not all(0 <= bits <= chess.BB_ALL for bits in (record.broken, record.off_switch, start.to_empty)):

@@ -18,6 +18,8 @@ from boardctl.reading.report import Report
 from boardctl.rules.clock import Clock
 from boardctl.rules.ending import Reason
 
+NOT_SAVED = "Not saved"  # how that fault's text begins
+
 
 class Phase(enum.Enum):
     EMPTYING = "emptying"  # switches cannot tell pieces apart, so a new position starts from a bare board
@@ -43,6 +45,7 @@ class CoachOffers(NamedTuple):
 
 class PageAddress(NamedTuple):
     address: str
+    pairing_key: str = ""
 
 
 class PairingCode(NamedTuple):
@@ -99,6 +102,7 @@ class View:
     # The rest is filled in outside the core: the opening by the loop, the others from an `Extra`.
     opening: str = ""
     address: str = ""  # the page's URL
+    pairing_key: str = ""  # for the QR code alone: whoever has it is paired
     pairing_code: str = ""
     levels: tuple[str, ...] = ()  # the engine's, weakest first; `PlayEngine` counts them from 1
     lessons: tuple[str, ...] = ()
@@ -122,6 +126,11 @@ class View:
     def counted(self) -> GameRecord:
         """The game with the result that counts, whatever is being tried on the pieces."""
         return self.first_ending or self.record
+
+    @property
+    def unsaved(self) -> bool:
+        """The disk refuses the games, so they are only in memory."""
+        return any(fault.text.startswith(NOT_SAVED) for fault in self.faults)
 
     @property
     def warns(self) -> bool:

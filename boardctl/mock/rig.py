@@ -11,7 +11,7 @@ import chess
 
 from boardctl.basics import Button, Millis
 from boardctl.config import Config
-from boardctl.game.commands import Command, Promote, Request
+from boardctl.game.commands import Command, Promote
 from boardctl.game.requests import ServiceRequest
 from boardctl.game.view import View
 from boardctl.mock.board import MockBoard
@@ -32,7 +32,6 @@ class Rig(Players):
         config = config or Config()
         self.board = board or MockBoard(config)
         self.hardware = self.board.simulated_hardware()
-        self.bench = self.hardware  # its name in the first release
         self.app = App(config, self.hardware, data_dir, settings)
         self.on_turn: Callable[[], None] = lambda: None
         self.wait(WARM_UP_MS)
@@ -74,7 +73,7 @@ class Rig(Players):
             time.sleep(0.005)
             self.wait(5)
 
-    def send(self, command: Command | ServiceRequest | Request) -> None:
+    def send(self, command: Command | ServiceRequest) -> None:
         answer = self.app.send(command)
         self.app.turn(self.now)
         answer.result(0)

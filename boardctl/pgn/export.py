@@ -14,7 +14,7 @@ from collections.abc import Iterable, Mapping
 import chess
 
 from boardctl.game.names import clean_name
-from boardctl.game.rated import is_unconfirmed
+from boardctl.game.rated import open_doubt
 from boardctl.game.record import GameRecord
 from boardctl.pgn.guesses import UNCONFIRMED_TAG
 from boardctl.pgn.openings import Opening, name_opening
@@ -177,8 +177,8 @@ def _tags(record: GameRecord, date: str) -> dict[str, str]:
             tags[f"{side_name(color)}Type"] = "program"
     if record.helped:
         tags["Help"] = "used"
-    if is_unconfirmed(record):
-        tags[UNCONFIRMED_TAG] = "the result rests on a guess"
+    if doubt := open_doubt(record):
+        tags[UNCONFIRMED_TAG] = doubt.value.replace("Its", "the", 1).lower()
     opening = name_opening(record.moves, record.fen, record.chess960)
     return tags | start_tags(record.fen, record.chess960) | opening_tags(opening)
 

@@ -31,7 +31,7 @@ class Clock:
         plies: int = 0,
     ) -> Clock:
         """A stopped clock. To resume a game, give White's and Black's time and the plies played."""
-        white, black = left or (control.white[0].seconds * 1000, control.black[0].seconds * 1000)
+        white, black = left or (control.white[0].first_ms, control.black[0].first_ms)
         return cls(control, turn, plies, *((white, black) if turn == chess.WHITE else (black, white)))
 
     @property

@@ -28,3 +28,8 @@ class Reason(enum.Enum):
 class Ending:
     result: str  # "1-0", "0-1" or "1/2-1/2"
     reason: Reason
+
+
+# No change of the moves brings these about, or undoes them.
+DECLARED = (Reason.THREEFOLD, Reason.FIFTY_MOVES, Reason.AGREEMENT, Reason.RESIGNATION, Reason.FLAG)
+SAID_BY_PLAYERS = (Reason.THREEFOLD, Reason.FIFTY_MOVES, Reason.AGREEMENT, Reason.RESIGNATION, Reason.KINGS)

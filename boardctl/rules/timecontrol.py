@@ -54,6 +54,12 @@ class Stage:
         return f"{moves}{time}{self.bonus.value}{self.bonus_seconds}"
 
     @property
+    def first_ms(self) -> int:
+        """On the clock at the start. A Bronstein delay comes before its move, as `0+5`'s bonus must."""
+        ahead = self.bonus is Bonus.BRONSTEIN or (self.bonus is Bonus.FISCHER and not self.seconds)
+        return (self.seconds + self.bonus_seconds * ahead) * 1000
+
+    @property
     def pgn(self) -> str:
         moves = f"{self.moves}/" if self.moves else ""
         # The standard knows no delay. "+5d" is the extension that python-chess reads.
@@ -169,7 +175,7 @@ def _stage(text: str, bonus: tuple[Bonus, int] | None) -> Stage:
     if moves is not None and moves < 2:
         raise _Unreadable("a stage has two moves at least; for part of a minute write seconds, as in 30s")
     stage = Stage(_seconds(found["time"], staged=moves is not None), moves)
-    if not 0 < stage.seconds <= _LONGEST_STAGE_S:
+    if stage.seconds > _LONGEST_STAGE_S or not (stage.seconds or (bonus and bonus[1])):
         raise _Unreadable("the time must be from a second to 24 hours")
     return replace(stage, bonus=bonus[0], bonus_seconds=bonus[1]) if bonus else stage
 
@@ -180,7 +186,7 @@ def _seconds(text: str, staged: bool) -> int:
             raise _Unreadable(f"{text} can be read in two ways; write minutes, as in 40/90, 30")
         return int(dial[1] or 0) * 3600 + int(dial[2]) * 60 + int(dial[3])
     found = _TIME.fullmatch(text)
-    if not found:
+    if not found or not text:
         raise _Unreadable
     return _whole(float(found["h"] or 0) * 3600 + float(found["m"] or 0) * 60 + float(found["s"] or 0))
 

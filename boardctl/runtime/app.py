@@ -20,19 +20,18 @@ from boardctl.devices.wiring import Wiring
 from boardctl.feedback.message import Chosen, Situation
 from boardctl.feedback.presenter import Presenter
 from boardctl.game import allowed
-from boardctl.game.commands import Command, Fault, NamePlayers, Request
+from boardctl.game.commands import Command, Fault, NamePlayers
 from boardctl.game.requests import UNAVAILABLE, ServiceRequest
 from boardctl.game.view import Extra, RecentPlayers, View
 from boardctl.pgn.openings import name_opening
 from boardctl.runtime.session import Session
-from boardctl.runtime.text_requests import translate
 
 HEARTBEAT_MS = 2000  # the longest sleep, so that systemd's watchdog hears from the loop in time
 RECENT_PLAYERS = 12
 FIRST_SCAN_MS = 10_000
 REDRAW_MS = 1000  # after a failure to draw
 
-Asked = Command | ServiceRequest | Request
+Asked = Command | ServiceRequest
 
 _log = logging.getLogger("boardctl")
 
@@ -184,7 +183,7 @@ class App:
     def _try(self, now: Millis, command: Asked) -> UserError | None:
         try:
             if not isinstance(command, Command):
-                return self._request(translate(command) if isinstance(command, Request) else command, now)
+                return self._request(command, now)
             self._session.handle(now, command)
         except UserError as refusal:
             return refusal

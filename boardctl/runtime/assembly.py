@@ -22,7 +22,7 @@ from boardctl.devices.pi import Pi
 from boardctl.devices.realtime import RealtimeHardware
 from boardctl.game.commands import Fault
 from boardctl.game.requests import ServiceRequest, ShutDown
-from boardctl.game.view import PageAddress, PairingCode, View
+from boardctl.game.view import PairingCode, View
 from boardctl.pgn import openings
 from boardctl.runtime.app import App
 from boardctl.runtime.head_start import HeadStart
@@ -180,5 +180,5 @@ def _serve_page(
         app.send(Fault("page", f"No page: {error}"))
         return None
     app.join(web)
-    app.tell(PageAddress(web.address))
+    app.tell(web.for_display)
     return web

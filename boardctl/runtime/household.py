@@ -18,11 +18,12 @@ from boardctl.archive.store import SHELVED_GAMES, Store
 from boardctl.basics import Millis, UserError
 from boardctl.game import requests as ask
 from boardctl.game.commands import RemarkKind
-from boardctl.game.household import Help, Household, Rating, is_ours, is_shelved, may_be_spoken, spoken_reason
+from boardctl.game.household import Help, Household, Rating, is_ours, is_shelved, needs_result, spoken_reason
 from boardctl.game.json_codec import from_json
 from boardctl.game.names import same_person
-from boardctl.game.rated import is_unconfirmed
+from boardctl.game.rated import as_confirmed, is_unconfirmed
 from boardctl.game.record import GameRecord
+from boardctl.game.variations import ended_elsewhere
 from boardctl.game.view import View
 from boardctl.rules.ending import Reason
 
@@ -49,6 +50,7 @@ class HouseholdKeeper:
         self._played_at = self._read_at = -inf
         self._view: View | None = None
         self._correction: tuple[str, Reason | None] | None = None  # of the game that is still on the board
+        self._ruled = False
         helps = {}
         for name, stored in autosave.values("help").items():
             with suppress(ValueError):
@@ -61,8 +63,8 @@ class HouseholdKeeper:
         if record and is_ours(record):
             record = self._corrected(record)
             others = (game for game in self.known.games if game.key != record.key)
-            self._set(last=record.key)
-            self._set(games=(record, *others), asking=record.key if may_be_spoken(record) else "")
+            self._set(last=record.key, asking_where=bool(record.other) and not record.ignored_flag)
+            self._set(games=(record, *others), asking=record.key if needs_result(record) else "")
 
     def follow(self, now: Millis, view: View, switches: int | None) -> None:
         before, self._view = self._view, view
@@ -82,6 +84,11 @@ class HouseholdKeeper:
             view = replace(view, record=self._corrected(view.record))
         return replace(view, household=self.known)
 
+    def take_ruling(self) -> bool:
+        """True once each time that someone gives or confirms the result of the game on the board."""
+        ruled, self._ruled = self._ruled, False
+        return ruled
+
     def note_press(self, now: Millis) -> None:
         playing = self._view and self._view.unfinished_game
         self._stale |= not playing and now >= self._read_at + REREAD_MS
@@ -90,6 +97,8 @@ class HouseholdKeeper:
         match request:
             case ask.SetResult(key, result):
                 self._set_result(key, result)
+            case ask.ChooseEnding(key, other):
+                self._choose_ending(key, other=other)
             case ask.SetHelp(name, wanted):
                 key = same_person(name)
                 self._autosave.keep_values("help", {key: wanted and asdict(wanted)})
@@ -119,6 +128,7 @@ class HouseholdKeeper:
     def _correct(self, correction: tuple[str, Reason | None] | None) -> None:
         if correction != self._correction:
             self._correction, self.known = correction, replace(self.known)  # so that the view is made anew
+            self._ruled = correction is not None
 
     def _corrected(self, record: GameRecord) -> GameRecord:
         return _given(record, *self._correction) if self._correction else record
@@ -160,6 +170,20 @@ class HouseholdKeeper:
         self._set(games=tuple(corrected if each is game else each for each in self.known.games))
         self._stale = True
 
+    def _choose_ending(self, key: str, *, other: bool) -> None:
+        game = self.known.game(key)
+        assert game
+        self._set(asking_where=False)
+        if other:
+            chosen = ended_elsewhere(game)
+            self._autosave.keep(chosen)
+            self._autosave.correct_result(key, chosen.result, chosen.reason)
+            self._set(
+                games=tuple(as_confirmed(chosen) if each is game else each for each in self.known.games)
+            )
+            self._set(asking=key if chosen.result == "*" else "")
+            self._stale = True
+
     def _standing(self, view: View, switches: int | None) -> str:
         reading, record = view.reading, view.record
         # The same moves played afresh are a new game.
@@ -186,7 +210,7 @@ class HouseholdKeeper:
             games=games,
             ratings=stored.ratings,
             hinted=self.known.hinted | stored.hinted,
-            asking=asked.key if asked and may_be_spoken(asked) else "",
+            asking=asked.key if asked and needs_result(asked) else "",
         )
 
     def _read(self, key: str, evening: frozenset[str]) -> _Stored | None:
@@ -194,7 +218,9 @@ class HouseholdKeeper:
         try:
             if not self._autosave.flush():
                 return None
+            last = self._store.last_played()
             stored = (
+                last,
                 *self._store.played(RECENT_GAMES),
                 *self._store.shelved(),
                 self._store.by_key(key),
@@ -210,7 +236,8 @@ class HouseholdKeeper:
             }
             hints = self._store.values(f"hints/{key}").items()
             hinted = frozenset((bool(color), int(ply)) for ply, color in hints)
-            games = tuple(game for _, game in sorted(found.items(), reverse=True) if is_ours(game))
+            order = sorted(found, key=lambda id_: (bool(last and id_ == last.id), id_), reverse=True)
+            games = tuple(found[id_] for id_ in order if is_ours(found[id_]))
             for game in _latest_shelved(games):
                 _fillings(game)  # here, so that the loop finds it cached
             return _Stored(games, rated, hinted)
@@ -223,7 +250,7 @@ class HouseholdKeeper:
 
 def _given(record: GameRecord, result: str, reason: Reason | None) -> GameRecord:
     """With a result that someone has given or confirmed."""
-    return replace(record, result=result, reason=reason, confirmed=bool(record.guesses) and result != "*")
+    return as_confirmed(replace(record, result=result, reason=reason, confirmed=False))
 
 
 def _latest_shelved(games: tuple[GameRecord, ...]) -> Iterator[GameRecord]:

@@ -8,34 +8,24 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-import chess
-
 from boardctl.archive.autosave import Autosave
 from boardctl.archive.store import Store
 from boardctl.archive.trace_writer import TraceWriter
 from boardctl.basics import Millis, UserError
 from boardctl.config import Config
 from boardctl.game import trace
-from boardctl.game.commands import ChangeSetting, Command, NewGame
-from boardctl.game.record import GameRecord
+from boardctl.game.commands import ChangeSetting, Command, JoinGame, KeepResult, NewGame, TakeUp
+from boardctl.game.next_game import is_left_over
 from boardctl.game.settings import Settings
 from boardctl.game.start import Start, plan
 from boardctl.game.table import GameChange, Table
 from boardctl.game.view import View
-from boardctl.rules.ending import Reason
 from boardctl.rules.squares import OPENING
 from boardctl.runtime.household import HouseholdKeeper
 
 CLOCK_SAVE_MS = 2000
 HALF_MADE_SQUARES = 2  # a move that is under way, or not yet read, changes so many
 TICK_MS = 0.1  # the finest time that a trace can hold
-
-
-def _still_stands(game: GameRecord, switches: int, ignored: chess.Bitboard) -> bool:
-    """Whether the pieces are as the game left them. A king may lie on its side, or stand in the centre."""
-    board, wired = game.board(), game.orientation.wired
-    loose = board.kings | (chess.BB_CENTER if game.reason is Reason.KINGS else 0)
-    return not (switches ^ wired(board.occupied)) & ~(wired(loose) | game.broken | game.off_switch | ignored)
 
 
 class Session:
@@ -55,12 +45,13 @@ class Session:
         settings = self._remembered().changed(overrides)
         keys = iter(lambda: os.urandom(6).hex(), None)
         latest = self._autosave.latest()
-        self._finished: GameRecord | None = None
+        # The squares, as wired, of a finished game that has not been cleared away.
+        self._finished = self._autosave.values("finished").get("filled", [])
         if latest and (latest.result == "*" or any(one.on_board for one in latest.variations)):
             start = Start(latest, resumed=True)
         else:
             if latest:
-                self._finished = latest
+                self._keep_finished(list(latest.fillings()))
                 self._autosave.keep(replace(latest, filed=True))
             start = plan(next(keys), NewGame(), settings, turned=bool(latest and latest.turned))
         self.table = Table(round(now, 1), settings, replace(start, catch_up=True), keys, config.ignore)
@@ -99,7 +90,9 @@ class Session:
     def handle(self, now: Millis, command: Command) -> None:
         now = self.advance(now)
         self.table.handle(now, command)
-        self._traces.add([trace.command_line(now, command)])
+        # The next game belongs in its own trace alone, so that it goes when that game is deleted.
+        told = NewGame() if isinstance(command, NewGame | TakeUp | JoinGame) else command
+        self._traces.add([trace.command_line(now, told)])
         self._take_notices()
         if isinstance(command, ChangeSetting):
             chosen = getattr(self.table.settings, command.name)
@@ -108,6 +101,9 @@ class Session:
 
     def save(self) -> None:
         """Hand the game to autosave if it has changed, or its clock has run on."""
+        if self.household.take_ruling():
+            with suppress(UserError):
+                self.handle(self.table.now, KeepResult())
         view, now = self.table.view, self.table.now
         if view is not self._kept or now >= self._kept_at + CLOCK_SAVE_MS - TICK_MS:
             self._kept, self._kept_at = view, now
@@ -118,6 +114,8 @@ class Session:
                 self._begun = view.record.key
                 self._autosave.keep(self.table.stored_record())
             self._keep_practice(view)
+            if self._finished and not view.reading.arranging:
+                self._keep_finished([])
         self.household.read_if_stale(now)
 
     def flush(self) -> None:
@@ -136,7 +134,11 @@ class Session:
         """Whether the pieces stand as a finished game or a lesson left them."""
         if isinstance(self._practice, int):
             return (switches ^ self._practice).bit_count() <= HALF_MADE_SQUARES
-        return bool(self._finished and _still_stands(self._finished, switches, self.table.ignored))
+        return is_left_over(switches, self._finished)
+
+    def _keep_finished(self, fillings: list[int]) -> None:
+        self._finished = fillings
+        self._autosave.keep_values("finished", {"filled": fillings or None})
 
     def _keep_practice(self, view: View) -> None:
         unsaved = (view.practice or view.by_kind) and view.board.occupied != OPENING

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from boardctl.basics import UserError
 
-ADDRESS_FILE = "web-address"  # in the data folder while the page is served, for `pair` and `name`
+ADDRESS_FILE = "web-address"  # in the data folder while the page is served, with the commands' token
 
 _SIOCGIFADDR = 0x8915  # netdevice(7)
 _ROUTES = Path("/proc/net/route")

@@ -19,8 +19,9 @@ _LOOPBACK_FOR = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}
 class RunningBoard:
     def __init__(self, data_dir: Path, host: str = "", port: int = 0) -> None:
         """`host` and `port` are the config's. The board notes its own in the data folder, if it can."""
+        self._token = ""
         with suppress(UserError, ValueError):
-            noted_host, noted_port = read_text(data_dir / address.ADDRESS_FILE).split()
+            noted_host, noted_port, self._token = read_text(data_dir / address.ADDRESS_FILE).split()
             host, port = noted_host, int(noted_port)
         self._host = _LOOPBACK_FOR.get(host, host)
         self._port = port
@@ -40,9 +41,10 @@ class RunningBoard:
 
     def _ask(self, method: str, path: str, *wanted: str, body: object = None) -> list[Any]:
         place = address.url(self._host, self._port)
+        headers = {"Authorization": f"Bearer {self._token}"}
         try:
             with closing(http.client.HTTPConnection(self._host, self._port, timeout=_WAIT_SECONDS)) as link:
-                link.request(method, path, None if body is None else json.dumps(body))
+                link.request(method, path, None if body is None else json.dumps(body), headers)
                 answer = json.load(link.getresponse())
             if "error" in answer:
                 raise UserError(f"{place}: {answer['error']}")

@@ -9,18 +9,14 @@ from collections.abc import Callable
 import chess
 from aiohttp import web
 
-from boardctl.basics import Millis, UserError
+from boardctl.basics import UserError
 from boardctl.companion import Send
 from boardctl.game import commands as game
 from boardctl.game import partners, requests
-from boardctl.game.allowed import allows
 from boardctl.game.settings import Settings
-from boardctl.game.view import View
 from boardctl.rules.positions import parse_position
-from boardctl.web.request import COLORS, Fields, Json, Refusal, read_fields
+from boardctl.web.request import COLORS, Fields, Refusal, read_fields
 
-_PROMOTIONS = {chess.piece_name(kind): kind for kind in (chess.QUEEN, chess.ROOK, chess.BISHOP, chess.KNIGHT)}
-_DAY_MS = 24 * 60 * 60 * 1000
 _LARGEST = 2**31
 _ANSWER_SECONDS = 10.0
 
@@ -55,44 +51,16 @@ def _place(fields: Fields) -> requests.StoredPosition:
 
 COMMANDS: dict[str, Callable[[Fields], game.Command | requests.ServiceRequest]] = {
     "new-game": _new_game,
-    "proceed": lambda _: game.Proceed(),
-    "promote": lambda f: game.Promote(f.choice("piece", _PROMOTIONS)),
-    "answer": lambda f: game.Answer(f.move("move")),
-    "turn-board": lambda _: game.TurnBoard(),
-    "take-back": lambda _: game.TakeBack(),
-    "let-stand": lambda _: game.LetStand(),
-    "choose-result": lambda f: game.ChooseResult(f.flag("later")),
-    "pause": lambda _: game.Pause(),
-    "resume": lambda _: game.Resume(),
-    "adjust-clock": lambda f: game.AdjustClock(f.choice("color", COLORS), f.number("ms", -_DAY_MS, _DAY_MS)),
-    "offer-draw": lambda f: game.OfferDraw(f.choice("color", COLORS)),
-    "answer-draw": lambda f: game.AnswerDraw(f.flag("accept")),
-    "claim-draw": lambda f: game.ClaimDraw(f.move("move") if "move" in f else None),
-    "resign": lambda f: game.Resign(f.choice("color", COLORS)),
-    "confirm-flag": lambda f: game.ConfirmFlag(f.flag("captured")),
     "name-players": lambda f: game.NamePlayers(f.text("white", ""), f.text("black", "")),
     "change-setting": _change_setting,
     "play-engine": lambda f: requests.PlayEngine(
         None if f.value("level") == partners.ADAPTING else f.number("level", 1, 99), f.choice("color", COLORS)
     ),
-    "hint": lambda _: requests.GiveHint(),
     "lesson": lambda f: requests.StartLesson(f.number("number", 0, _LARGEST)),
     "replay": lambda f: requests.ReplayGame(_place(f)),
     "retry": lambda f: requests.RetryMove(_place(f)),
-    "continue": lambda f: requests.PlayOn(_place(f) if "game" in f else None),
-    "shut-down": lambda _: requests.ShutDown(),
+    "continue": lambda f: requests.PlayOn(_place(f)),
 }
-
-
-def allowed_now(view: View, now: Millis) -> list[str]:
-    """The commands that some body would get accepted. "continue" stands for the one with no body."""
-    body: Json = {"piece": "queen", "accept": True, "captured": True, "later": True, "name": "", "value": ""}
-    body |= {"ms": 1, "level": 1, "number": 0, "ply": 0}
-    move = view.reading.question.candidates[0].uci() if view.reading.question else "a1a2"
-    more: dict[str, Json] = {"answer": {"move": move}, "replay": {"game": 1}, "retry": {"game": 1}}
-    bodies = ((name, body | more.get(name, {}) | {"color": color}) for name in COMMANDS for color in COLORS)
-    names = {name for name, each in bodies if allows(view, COMMANDS[name](Fields(each)), now)}
-    return sorted(names if view.promoting else names - {"promote"})
 
 
 async def ask_loop(send: Send, command: game.Command | requests.ServiceRequest) -> None:
@@ -105,14 +73,12 @@ async def ask_loop(send: Send, command: game.Command | requests.ServiceRequest) 
         raise Refusal(503, "the board is not answering") from None
 
 
-def add_routes(router: web.UrlDispatcher, send: Send, view: Callable[[], View]) -> None:
+def add_routes(router: web.UrlDispatcher, send: Send) -> None:
     async def command(request: web.Request) -> web.Response:
         make = COMMANDS.get(request.match_info["name"])
         if make is None:
             raise Refusal(404, f"no such command; there are {', '.join(COMMANDS)}")
         fields = await read_fields(request)
-        if make is COMMANDS["lesson"] and "name" in fields:
-            fields = Fields({"number": requests.lesson_number(view().lessons, fields.text("name"))})
         asked, clock = make(fields), None
         if isinstance(asked, game.NewGame | requests.PlayEngine) and "clock" in fields:
             # Checked before and set after, so that neither is done if the other is refused.

@@ -21,11 +21,13 @@ from boardctl.config import Config
 from boardctl.game.allowed_online import NO_HELP, NO_RESULT
 from boardctl.game.commands import NamePlayers, NewGame
 from boardctl.game.rated import is_unconfirmed
+from boardctl.game.record import GameRecord
 from boardctl.game.requests import ReadGames
 from boardctl.game.view import Phase, View
 from boardctl.pgn.export import to_pgn
 from boardctl.web import limits
 from boardctl.web.commands import ask_loop
+from boardctl.web.guard import Guard, Role
 from boardctl.web.jobs import Jobs
 from boardctl.web.request import Fields, Json, Refusal, query_number, read_fields
 from boardctl.web.stored import game_json, is_large, ratings_json, summary_json
@@ -37,7 +39,10 @@ _REVIEWS_KEPT = 8
 
 
 class Games:
-    def __init__(self, config: Config, data_dir: Path, send: Send, view: Callable[[], View]) -> None:
+    def __init__(
+        self, config: Config, data_dir: Path, send: Send, view: Callable[[], View], guard: Guard
+    ) -> None:
+        self._guard = guard
         self._config = config
         self._store = Store(data_dir)
         self._send = send
@@ -51,6 +56,7 @@ class Games:
     def add_to(self, router: web.UrlDispatcher) -> None:
         game = "/api/games/{id:[0-9]{1,18}}"
         router.add_get("/api/game.pgn", self._current_pgn)
+        router.add_get("/api/unsaved.pgn", self._unsaved)
         router.add_patch("/api/game", self._rename_current)
         router.add_get("/api/games", self._list)
         router.add_post("/api/games", self._import)
@@ -77,25 +83,42 @@ class Games:
         if "id" in request.match_info:
             return await self._off_thread(lambda: self._store.get(int(request.match_info["id"])))
         key = self._view().record.key
-        game = await self._off_thread(lambda: self._store.by_key(key) or self._store.newest(played=True))
+        game = await self._off_thread(lambda: self._store.by_key(key) or self._store.last_played())
         if game is None:
             raise Refusal(404, "no game has been played yet")
         return game
 
-    async def _current_pgn(self, _: web.Request) -> web.Response:
-        view = self._view()
+    async def _current_pgn(self, request: web.Request) -> web.Response:
+        view, paired = self._view(), self._guard.role(request) is Role.PAIRED
+        game = view.counted
 
         def text() -> str:
             date = ""
             with suppress(UserError):  # when the disk fails, this is the way to save the game
-                if not view.record.moves or view.practice:
-                    if last := self._store.newest(played=True):
+                if paired and (not game.moves or view.practice):
+                    if last := self._store.by_key(game.key) or self._store.last_played():
                         return last.pgn()
-                elif stored := self._store.by_key(view.record.key):
+                elif stored := self._store.by_key(game.key):
                     date = stored.date
-            return to_pgn(view.record, date=date)
+            return to_pgn(game, date=date)
 
         return _download(await self._off_thread(text), "game.pgn")
+
+    async def _unsaved(self, _: web.Request) -> web.Response:
+        """The games that are only in memory, for when the disk refuses them."""
+        view = self._view()
+        games = {game.key: game for game in (*reversed(view.household.games), view.counted) if game.moves}
+
+        def is_saved(game: GameRecord) -> bool:
+            with suppress(UserError):
+                if stored := self._store.by_key(game.key):
+                    return (stored.record.moves, stored.record.result) == (game.moves, game.result)
+            return False
+
+        def text() -> str:
+            return "".join(to_pgn(game) for game in games.values() if not is_saved(game))
+
+        return _download(await self._off_thread(text), "unsaved.pgn")
 
     async def _list(self, request: web.Request) -> web.Response:
         search = Fields(request.query).text("search", "")
@@ -156,7 +179,7 @@ class Games:
     async def _delete(self, request: web.Request) -> web.Response:
         game, view = await self._game(request), self._view()
         if game.record.key == view.record.key:
-            if view.phase is not Phase.OVER:
+            if view.phase is not Phase.OVER and not view.going_over:
                 raise Refusal(409, f"game {game.id}: it is still being played; start a new game first")
             # Otherwise a takeback could reopen the game, and a deleted game is never stored again.
             await ask_loop(self._send, NewGame())

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import asyncio
+import enum
 import ipaddress
 import json
 import logging
+import re
 from typing import cast
 from urllib.parse import urlsplit
 
@@ -13,15 +15,16 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from boardctl.basics import UserError
+from boardctl.config.model import Web
 from boardctl.web import address, limits
 from boardctl.web.pairing import Pairing
 from boardctl.web.request import Refusal
 
 COOKIE = "boardctl_token"
+GUEST_COOKIE = "boardctl_guest"
 
 _log = logging.getLogger(__name__)
-_OPEN_TO_ALL = {("POST", "/api/pairing"), ("POST", "/api/pairing/code")}
-_PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Real-IP")
+_PROXY_HEADERS = re.compile(r"via|.*forwarded.*|.*-ip|x-original-.*|x-proxy-.*", re.IGNORECASE)
 _HEADERS = {
     "Cache-Control": "no-cache",
     "Content-Security-Policy": (
@@ -40,27 +43,51 @@ def is_same_machine(peer: str, own: str) -> bool:
     return peer == own or str(getattr(ip, "ipv4_mapped", None) or ip) in ("127.0.0.1", "::1")
 
 
-class Guard:
-    def __init__(self, pairing: Pairing, configured_host: str) -> None:
-        self._pairing = pairing
-        self._configured_host = configured_host
+class Role(enum.IntEnum):
+    STRANGER = 0
+    GUEST = 1
+    PAIRED = 2
 
-    def is_local(self, request: web.Request) -> bool:
-        # A proxy on this machine speaks for someone else.
-        if any(header in request.headers for header in _PROXY_HEADERS):
+
+# Any route that is not named here needs pairing, so a new one is closed until someone opens it.
+_OPEN_TO = {
+    ("GET", "/"): Role.STRANGER,
+    ("GET", "/page/{name}"): Role.STRANGER,
+    ("GET", "/pieces/{color}-{kind}.svg"): Role.STRANGER,
+    ("GET", "/api/pairing"): Role.STRANGER,
+    ("POST", "/api/pairing"): Role.STRANGER,
+    ("POST", "/api/pairing/code"): Role.STRANGER,
+    ("POST", "/api/pairing/guest"): Role.STRANGER,
+    ("GET", "/api/state"): Role.GUEST,
+    ("GET", "/api/live"): Role.GUEST,
+    ("GET", "/api/game.pgn"): Role.GUEST,
+}
+
+
+class Guard:
+    def __init__(self, pairing: Pairing, config: Web, bound: str) -> None:
+        """`bound` is the address that the page listens on."""
+        self._pairing = pairing
+        self._configured_host = config.host
+        self._least = Role.GUEST if config.anyone_may_watch else Role.STRANGER
+        self._on_a_network = not ipaddress.ip_address(bound).is_loopback
+
+    def role(self, request: web.Request) -> Role:
+        scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+        if scheme.lower() == "bearer":
+            own = guests = token.strip()
+        else:
+            own, guests = request.cookies.get(COOKIE, ""), request.cookies.get(GUEST_COOKIE, "")
+        if self._is_local(request) or self._pairing.knows(own):
+            return Role.PAIRED
+        return Role.GUEST if self._pairing.has_invited(guests) else self._least
+
+    def _is_local(self, request: web.Request) -> bool:
+        # A proxy on this machine speaks for someone else, and need not say so.
+        if self._on_a_network or any(map(_PROXY_HEADERS.fullmatch, request.headers)):
             return False
         own = request.get_extra_info("sockname")
         return bool(own and request.remote and is_same_machine(request.remote, own[0]))
-
-    def may_change(self, request: web.Request) -> bool:
-        scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-        if scheme.lower() != "bearer":
-            token = request.cookies.get(COOKIE, "")
-        return self.is_local(request) or self._pairing.knows(token.strip())
-
-    def may_see_display(self, request: web.Request) -> bool:
-        """The mock's display is on the network, where a real one is not, and would give the code away."""
-        return not self._pairing.showing or self.may_change(request)
 
     @web.middleware
     async def middleware(self, request: web.Request, handler: Handler) -> web.StreamResponse:
@@ -91,8 +118,9 @@ class Guard:
         elsewhere = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
         if foreign or (elsewhere and request.path != "/"):
             raise Refusal(403, "Origin: another website may not use the board")
-        changes = request.method not in ("GET", "HEAD") and (request.method, request.path) not in _OPEN_TO_ALL
-        if changes and not self.may_change(request):
+        resource = request.match_info.route.resource
+        route = "GET" if request.method == "HEAD" else request.method, resource.canonical if resource else ""
+        if self.role(request) < _OPEN_TO.get(route, Role.PAIRED):
             raise Refusal(401, "pair this device with the board first", {"WWW-Authenticate": "Bearer"})
 
 

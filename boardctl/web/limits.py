@@ -20,4 +20,7 @@ CODE_SECONDS = 120.0  # as long as the display shows it
 GUESSES_A_MACHINE = 5
 GUESSES = 15  # from all machines together
 GUESS_SECONDS = 600.0
+CODE_REQUESTS = 3  # from all unpaired devices together, in GUESS_SECONDS
 PAIRED_DEVICES = 50
+GUEST_LINKS = 20
+GUEST_SECONDS = 24 * 3600.0

@@ -17,9 +17,9 @@ from boardctl.game.record import GameRecord
 from boardctl.game.view import Phase, View
 from boardctl.reading.report import Report
 from boardctl.rules.timecontrol import PRESETS
-from boardctl.web.guard import Guard
+from boardctl.web.guard import Guard, Role
 from boardctl.web.request import Json
-from boardctl.web.state import clock_json, state_json
+from boardctl.web.state import clock_json, for_guest, state_json
 from boardctl.web.watchers import Watchers
 
 if TYPE_CHECKING:
@@ -66,18 +66,27 @@ class LiveUpdates:
     def drop_watchers(self) -> None:
         self._watchers.drop_all()
 
+    def drop_unwelcome(self) -> None:
+        """Hang up on whoever has been unpaired since they came, or whose link has run out."""
+        self._watchers.drop_all(unless=lambda watcher: self._guard.role(watcher.request) >= watcher.role)
+
     def _state(self) -> Json:
         return state_json(self.view, self.situation, monotonic())
 
-    async def _get_state(self, _: web.Request) -> web.Response:
-        return web.json_response(self._state())
+    async def _get_state(self, request: web.Request) -> web.Response:
+        state = self._state()
+        return web.json_response(state if self._guard.role(request) is Role.PAIRED else for_guest(state))
 
     async def _watch(self, request: web.Request) -> web.WebSocketResponse:
-        return await self._watchers.serve(request, lambda: self._greeting(request))
+        role = self._guard.role(request)
+        return await self._watchers.serve(request, role, lambda: self._greeting(role))
 
-    def _greeting(self, request: web.Request) -> dict[str, object]:
+    def _greeting(self, role: Role) -> dict[str, object]:
+        if role is not Role.PAIRED:
+            bare = {"paired": False, "mock": False, "tenths_below_ms": times.TENTHS_BELOW_MS}
+            return {"hello": bare, "state": for_guest(self._state())}
         hello = {
-            "may_change": self._guard.may_change(request),
+            "paired": True,
             "mock": bool(self.virtual_board),
             "presets": PRESETS,
             "labels": words.LABELS,
@@ -90,8 +99,7 @@ class LiveUpdates:
             self._sent.clear()
             self.stir()
             greeting["wood"] = self.virtual_board.json()
-            if self._guard.may_see_display(request):
-                greeting["display"] = self.virtual_board.display_url()
+            greeting["display"] = self.virtual_board.display_url()
         return greeting
 
     def _on_company(self, watched: bool) -> None:
@@ -101,13 +109,17 @@ class LiveUpdates:
 
     def _send_state(self) -> None:
         self._due = False
-        self._watchers.publish("state", self._state())
+        state = self._state()
+        self._watchers.publish("state", state, Role.PAIRED)
+        self._watchers.publish("state", for_guest(state), Role.GUEST)
         self._send_wood()
 
     def _send_pulse(self) -> None:
         self._pulse = self._loop.call_later(PULSE_SECONDS, self._send_pulse)
+        self.drop_unwelcome()
         if not self._due:
-            self._watchers.publish("clock", clock_json(self.view.clock, monotonic()))
+            for role in Role.PAIRED, Role.GUEST:
+                self._watchers.publish("clock", clock_json(self.view.clock, monotonic()), role)
             self._send_wood()
 
     def _start_looking(self) -> None:
@@ -122,11 +134,11 @@ class LiveUpdates:
     def _send_wood(self) -> None:
         if self.virtual_board is None or self._due:
             return
-        for topic, data, only in (
-            ("wood", self.virtual_board.json(), None),
-            ("display", self.virtual_board.display_url(), self._guard.may_see_display),
+        for topic, data in (
+            ("wood", self.virtual_board.json()),
+            ("display", self.virtual_board.display_url()),
         ):
             if data != self._sent.get(topic):
                 self._sent[topic] = data
-                self._watchers.publish(topic, data, only)
+                self._watchers.publish(topic, data, Role.PAIRED)
                 self.stir()

@@ -1,4 +1,4 @@
-"""Which other machines may change things: those that have typed a code from the board's display."""
+"""Who is let in: devices that scanned the display or typed a code from it, guests, and the commands."""
 
 from __future__ import annotations
 
@@ -32,15 +32,15 @@ class Pairing:
         self._code = ""
         self._expires = 0.0
         self._misses: list[tuple[float, str]] = []
+        self._requests: list[float] = []
+        self._guests: dict[str, float] = {}  # when each link runs out, by its hash
+        self.key = _new_key()  # in the display's QR code; it pairs one device
+        self.command_token = secrets.token_urlsafe(32)  # for whoever can read the data folder
         self._saving = threading.Lock()
         try:
             self._hashes = read_text(self._file).split()
         except UserError:
             self._hashes = []
-
-    @property
-    def showing(self) -> bool:
-        return bool(self._code)
 
     @property
     def seconds_left(self) -> float:
@@ -54,6 +54,16 @@ class Pairing:
             self._expires = self._now() + limits.CODE_SECONDS
             self._on_code(self._code)
         return self._code
+
+    def limit_requests(self) -> None:
+        """Call it before an unpaired device's request covers the display."""
+        since = self._now() - limits.GUESS_SECONDS
+        self._requests = [at for at in self._requests if at > since]
+        if len(self._requests) >= limits.CODE_REQUESTS:
+            wait = str(math.ceil(self._requests[0] - since))
+            text = "too many codes were asked for; choose Phone in the board's menu instead"
+            raise Refusal(429, text, {"Retry-After": wait})
+        self._requests.append(self._now())
 
     def expire(self) -> None:
         if self._code and not self.seconds_left:
@@ -70,15 +80,35 @@ class Pairing:
             self._misses.append((self._now(), machine))
             raise Refusal(403, "code: that is not the one on the board")
         self._withdraw()
+        return self._admit()
+
+    def pair_by_key(self, key: str) -> str:
+        """A key is too long to guess, so tries need no limit."""
+        if not secrets.compare_digest(key.encode(), self.key.encode()):
+            raise Refusal(403, "that QR code has been used; scan the one on the display now")
+        self.key = _new_key()
+        return self._admit()
+
+    def invite(self) -> str:
+        """A guest's token. It is kept only in memory."""
+        token = secrets.token_urlsafe(16)
+        guests = [*self._guests.items(), (_hash(token), self._now() + limits.GUEST_SECONDS)]
+        self._guests = dict(guests[-limits.GUEST_LINKS :])
+        return token
+
+    def has_invited(self, token: str) -> bool:
+        return self._now() < self._guests.get(_hash(token), -math.inf)
+
+    def _admit(self) -> str:
         token = secrets.token_urlsafe(32)
         self._hashes = [*self._hashes, _hash(token)][-limits.PAIRED_DEVICES :]
         return token
 
     def knows(self, token: str) -> bool:
-        return _hash(token) in self._hashes
+        return _hash(token) in (*self._hashes, _hash(self.command_token))
 
     def forget_all(self) -> int:
-        count, self._hashes = len(self._hashes), []
+        count, self._hashes, self._guests, self.key = len(self._hashes), [], {}, _new_key()
         return count
 
     def save(self) -> bool:
@@ -101,6 +131,10 @@ class Pairing:
                 wait = math.ceil(misses[0][0] - since)
                 text = f"code: too many wrong guesses; try again in {math.ceil(wait / 60)} min"
                 raise Refusal(429, text, {"Retry-After": str(wait)})
+
+
+def _new_key() -> str:
+    return secrets.token_urlsafe(12)  # with the longest IPv4 address, the QR code still has two pixels a dot
 
 
 def _hash(token: str) -> str:

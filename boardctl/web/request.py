@@ -70,14 +70,6 @@ class Fields:
                 return choices[spelling]
         raise Refusal(400, f"{name}: must be one of {', '.join(choices)}")
 
-    def move(self, name: str) -> chess.Move:
-        try:
-            if move := chess.Move.from_uci(self.text(name).strip().lower()):
-                return move
-        except ValueError:
-            pass
-        raise Refusal(400, f"{name}: must be a move such as e2e4")
-
 
 async def read_fields(request: web.Request) -> Fields:
     """The body, whatever its Content-Type says. An empty one has no fields."""

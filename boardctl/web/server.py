@@ -18,7 +18,7 @@ from boardctl.companion import Companion, Send
 from boardctl.config import Config
 from boardctl.feedback.message import Situation
 from boardctl.game.requests import ServiceRequest, ShowPairingCode
-from boardctl.game.view import View
+from boardctl.game.view import PageAddress, View
 from boardctl.web import address, choices, commands, files, limits
 from boardctl.web.games import Games
 from boardctl.web.guard import ConnectionGate, Guard, add_headers
@@ -59,21 +59,23 @@ class WebServer(Companion):
         self.port: int = self._socket.getsockname()[1]
         self._address = ("", -_ADDRESS_SECONDS)
         self._note = data_dir / address.ADDRESS_FILE
+        self._pairing = pairing = Pairing(data_dir, on_pairing_code)
         with suppress(OSError):  # without it, `boardctl pair` goes by the config
-            self._note.write_text(f"{self._bound} {self.port}\n")
+            self._note.unlink(missing_ok=True)
+            self._note.touch(0o640)
+            self._note.write_text(f"{self._bound} {self.port} {pairing.command_token}\n")
 
         self._loop = asyncio.new_event_loop()
         self._open, self._stop = asyncio.Event(), asyncio.Event()
-        pairing = Pairing(data_dir, on_pairing_code)
-        guard = Guard(pairing, config.web.host)
-        self._pairing_routes = PairingRoutes(pairing, guard, send)
+        guard = Guard(pairing, config.web, self._bound)
         self._live = live = LiveUpdates(self._loop, guard)
-        self._games = Games(config, data_dir, send, lambda: live.view)
+        self._pairing_routes = PairingRoutes(pairing, guard, send, live, lambda: self.address)
+        self._games = Games(config, data_dir, send, lambda: live.view, guard)
 
-        app = web.Application(middlewares=[guard.middleware], client_max_size=limits.BODY_BYTES)
+        self.app = app = web.Application(middlewares=[guard.middleware], client_max_size=limits.BODY_BYTES)
         app.on_response_prepare.append(add_headers)
         files.add_routes(app.router)
-        commands.add_routes(app.router, send, lambda: live.view)
+        commands.add_routes(app.router, send)
         choices.add_routes(app.router, send, lambda: live.situation)
         live.add_to(app.router)
         self._games.add_to(app.router)
@@ -82,7 +84,7 @@ class WebServer(Companion):
         if mock is not None:
             from boardctl.web.virtual_board import VirtualBoard
 
-            live.virtual_board = VirtualBoard(mock, send, lambda: live.view, guard.may_see_display, live.stir)
+            live.virtual_board = VirtualBoard(mock, send, lambda: live.view, live.stir)
             live.virtual_board.add_to(app.router)
             mock.on_output = live.stir
 
@@ -100,6 +102,10 @@ class WebServer(Companion):
             found = address.url(host, self.port)
             self._address = (found, time.monotonic())
         return found
+
+    @property
+    def for_display(self) -> PageAddress:
+        return PageAddress(self.address, self._pairing.key)
 
     def present(self, situation: Situation) -> None:
         self._live.situation = situation

@@ -11,15 +11,24 @@ from boardctl.basics import Millis
 from boardctl.feedback import times, words
 from boardctl.feedback.message import Situation
 from boardctl.game import queries
-from boardctl.game.commands import Line
-from boardctl.game.record import GameRecord, Variation
+from boardctl.game.record import GameRecord, Line, Variation
 from boardctl.game.view import View
 from boardctl.rules import material
 from boardctl.rules.clock import Clock
 from boardctl.web.choices import choice_json, message_json
-from boardctl.web.commands import allowed_now
 from boardctl.web.request import Json
 from boardctl.web.sheet import guesses_json, written
+
+# All that a guest gets: the game in play. The message is left out, since it can name past games and accounts.
+_FOR_GUESTS = (
+    *("fen", "start_fen", "moves", "result", "in_step", "clock", "chess960", "white", "black"),
+    *("played", "played_sans", "labels", "illegal", "inferred", "guesses", "variations", "first_ending"),
+    *("outcome", "phase", "turn", "check", "opening", "balance", "captured", "orientation", "practice"),
+)
+
+
+def for_guest(state: Json) -> Json:
+    return {name: state[name] for name in _FOR_GUESTS}
 
 
 def state_json(view: View, situation: Situation, now: Millis) -> Json:
@@ -31,14 +40,14 @@ def state_json(view: View, situation: Situation, now: Millis) -> Json:
         "start_fen": legal.fen,
         "moves": _ucis(legal.moves),
         "sans": view.sans[legal.ply :],
-        "first_fen": record.fen,
         "played": _ucis(record.moves),
         "played_sans": view.sans,
         "labels": words.labels(view),
         "first_ending": view.first_ending and _ending(view.first_ending),
         "message": message_json(situation.message(now)),
         "actions": [choice_json(choice) for choice in situation.actions(now)],
-        "allowed": allowed_now(view, now),
+        "unsaved": view.unsaved,
+        "outcome": words.outcome(view.counted.result) if view.counted.result != "*" else "",
         "problems": words.problems(situation.scene(now)),
         "leaving": words.leaving(view) if view.unfinished_game else "",
         "phase": view.phase.value,
@@ -51,9 +60,7 @@ def state_json(view: View, situation: Situation, now: Millis) -> Json:
         "practice": view.practice,
         "help_barred": view.help_barred,
         "clock": clock_json(view.clock, now),
-        "paused": view.paused,
         "in_step": reading.in_step,
-        "turned": reading.turned,
         "orientation": {
             **orientation._asdict(),
             "wired": {
@@ -64,30 +71,13 @@ def state_json(view: View, situation: Situation, now: Millis) -> Json:
         "likely": [_square(square) for square in asked.squares] if (asked := queries.to_centre(view)) else [],
         "missing": _squares(reading.missing),
         "extra": _squares(reading.extra),
-        "lifted": _square(reading.lifted),
-        "unfinished": reading.unfinished,
         "clearing": reading.clearing,
-        "by_kind": view.by_kind,
         "mistake": _mistake(view),
-        "question": _question(view, legal.ply),
-        "promoting": view.promoting,
-        "claim": view.claim.value if view.claim else None,
-        "claim_moves": [_move(board, move) for move in view.claim_moves],
-        "claiming": view.claiming,
-        "draw_offer": _color(view.draw_offer),
-        "fallen_king": _color(view.fallen_king),
-        "flag_in_doubt": view.flag_in_doubt,
-        "touched": _square(view.touched),
+        "question": reading.question is not None,
         "cue": _move(board, view.cue) if view.cue else None,
-        "awaiting_partner": view.awaiting_partner,
         "remark": _remark(view),
-        "faults": [asdict(fault) for fault in view.faults],
         "dead": _squares(orientation.game(reading.dead)),
         "stuck": _squares(orientation.game(reading.stuck)),
-        "pins": {
-            chess.square_name(orientation.game_square(wired)): situation.outputs.wiring.get(wired, "")
-            for wired in chess.scan_forward(reading.dead | reading.stuck)
-        },
         "settings": asdict(view.settings),
         "levels": view.levels,
         "lessons": view.lessons,
@@ -185,19 +175,6 @@ def _mistake(view: View) -> Json | None:
         "carry": carry,
         "may_stand": reading.mistake.may_stand,
         "swapped": _squares(reading.mistake.swapped),
-    }
-
-
-def _question(view: View, left_out: int) -> Json | None:
-    """`left_out` is how many moves come before those in "moves"."""
-    question = view.reading.question
-    if question is None:
-        return None
-    board = view.record.board(question.ply - 1)
-    return {
-        "ply": question.ply - left_out if question.ply > left_out else None,
-        "played_ply": question.ply,
-        "candidates": [_move(board, move) for move in question.candidates],
     }
 
 

@@ -7,7 +7,6 @@ from dataclasses import asdict
 from boardctl.archive.ratings import START, RatedPlayer
 from boardctl.archive.store import Store, StoredGame, Summary
 from boardctl.feedback import words
-from boardctl.game.rated import is_unconfirmed
 from boardctl.pgn import export
 from boardctl.rules.illegal import push_any
 from boardctl.rules.laws import automatic_ending
@@ -77,5 +76,5 @@ def game_json(store: Store, game: StoredGame) -> Json:
         "times": game.record.times,
         "has_trace": store.trace_path(game.record.key).is_file(),
         "unrated": game.unrated,
-        "unconfirmed": is_unconfirmed(game.record),
+        "unconfirmed": words.doubt(game.record),
     }

@@ -43,13 +43,11 @@ class VirtualBoard:
         mock: MockBoard,
         send: Send,
         view: Callable[[], View],
-        may_see_display: Callable[[web.Request], bool],
         on_change: Callable[[], None],
     ) -> None:
         self._mock = mock
         self._send = send
         self._view = view
-        self._may_see_display = may_see_display
         self._on_change = on_change
         self._busy = asyncio.Lock()
         self._hand = asyncio.Lock()
@@ -221,9 +219,7 @@ class VirtualBoard:
     async def _get_leds(self, _: web.Request) -> web.Response:
         return web.json_response(self._leds())
 
-    async def _get_display(self, request: web.Request) -> web.Response:
-        if not self._may_see_display(request):
-            raise Refusal(403, "the display is showing a pairing code")
+    async def _get_display(self, _: web.Request) -> web.Response:
         return web.Response(body=self._png(self._mock.display), content_type="image/png")
 
 

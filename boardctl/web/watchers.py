@@ -10,6 +10,7 @@ from contextlib import suppress
 from aiohttp import WSMsgType, web
 
 from boardctl.web import limits
+from boardctl.web.guard import Role
 from boardctl.web.request import Refusal
 
 _PING_SECONDS = 30.0
@@ -22,8 +23,8 @@ def encode(topic: str, data: object) -> bytes:
 class Watcher:
     """Holds at most one unsent message for each topic, so a slow reader costs no memory."""
 
-    def __init__(self, request: web.Request) -> None:
-        self.request = request
+    def __init__(self, request: web.Request, role: Role) -> None:
+        self.request, self.role = request, role
         self._unsent: dict[str, bytes] = {}
         self._news = asyncio.Event()
 
@@ -55,18 +56,20 @@ class Watchers:
     def __len__(self) -> int:
         return len(self._all)
 
-    def publish(self, topic: str, data: object, only: Callable[[web.Request], bool] | None = None) -> None:
-        message = encode(topic, data)
-        for watcher in self._all:
-            if only is None or only(watcher.request):
+    def publish(self, topic: str, data: object, role: Role) -> None:
+        """To the watchers that have just that role."""
+        if watchers := [watcher for watcher in self._all if watcher.role is role]:
+            message = encode(topic, data)
+            for watcher in watchers:
                 watcher.offer(topic, message)
 
-    def drop_all(self) -> None:
+    def drop_all(self, unless: Callable[[Watcher], bool] = lambda _: False) -> None:
         for watcher in self._all:
-            watcher.drop()
+            if not unless(watcher):
+                watcher.drop()
 
     async def serve(
-        self, request: web.Request, greeting: Callable[[], Mapping[str, object]]
+        self, request: web.Request, role: Role, greeting: Callable[[], Mapping[str, object]]
     ) -> web.WebSocketResponse:
         # Compression would be done again for each watcher.
         socket = web.WebSocketResponse(compress=False, heartbeat=_PING_SECONDS, max_msg_size=1024)
@@ -74,7 +77,7 @@ class Watchers:
             raise Refusal(400, f"{request.path}: this is a WebSocket")
         if len(self) >= limits.WATCHERS:
             raise Refusal(429, f"the board already has {limits.WATCHERS} watchers")
-        watcher = Watcher(request)
+        watcher = Watcher(request, role)
         # Counted before the greeting is made, so that no change can fall between the two.
         self._all.add(watcher)
         feeding = None

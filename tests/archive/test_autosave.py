@@ -1,3 +1,5 @@
+import errno
+import os
 import sqlite3
 import subprocess
 import sys
@@ -8,7 +10,9 @@ import chess
 import pytest
 
 from boardctl.archive import database, wallclock
+from boardctl.archive.autosave import Autosave
 from boardctl.archive.lock import lock_folder
+from boardctl.archive.store import Store
 from boardctl.basics import UserError
 from boardctl.game.record import Partner
 from tests.archive.shelf import NOON, eventually, full_disk, game, keep, mate, pgn_files, read_only
@@ -264,3 +268,23 @@ def test_a_folder_that_appears_late_is_locked_then(folder, monkeypatch):
     with lock_folder(folder):
         folder.unlink()
         eventually(refused)
+
+
+def test_a_full_disk_gives_up_old_traces_to_keep_the_game(tmp_path, monkeypatch):
+    old, new = (tmp_path / "traces" / f"{name}.trace" for name in ("old", "new"))
+    old.parent.mkdir()
+    for age, path in enumerate((old, new)):
+        path.write_text("boardctl-trace 1\n")
+        os.utime(path, (age, age))
+    open_to_write = database.open_to_write
+
+    def full_until_there_is_room(folder):
+        if old.exists():
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return open_to_write(folder)
+
+    monkeypatch.setattr(database, "open_to_write", full_until_there_is_room)
+    with closing(Autosave(tmp_path, print)) as autosave:
+        autosave.keep(game("e4 e5"))
+        assert autosave.flush()
+    assert (Store(tmp_path).count(), new.exists()) == (1, True)

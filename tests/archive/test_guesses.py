@@ -11,7 +11,7 @@ from click.testing import CliRunner
 
 from boardctl.archive.ratings import ratings
 from boardctl.cli import main
-from boardctl.game.rated import is_unconfirmed
+from boardctl.game.rated import ResultDoubt, open_doubt
 from boardctl.game.requests import SetResult
 from boardctl.game.view import Phase, View
 from boardctl.mock.rig import Rig
@@ -62,7 +62,7 @@ KNIGHT_WENT_ON = "e4 e5 Nf3 Nc6 Ng5 a6 Nxf7 b6 Nxh8 {} Qh5+ g6"
     ],
 )
 def test_which_results_rest_on_a_guess(record, rests):
-    assert is_unconfirmed(record) == rests
+    assert (open_doubt(record) is ResultDoubt.GUESS) == rests
 
 
 def test_the_export_names_the_alternatives_and_imports_whole(folder, store, tmp_path):

@@ -11,6 +11,7 @@ import pytest
 
 from boardctl.archive import database, rescue
 from boardctl.archive.ratings import ratings
+from boardctl.archive.store import Store
 from boardctl.coach.puzzles import Puzzles
 from boardctl.config import Config
 from boardctl.game.record import GameRecord, Partner, Variation
@@ -306,3 +307,11 @@ def test_a_step_that_fails_changes_nothing_and_one_that_works_keeps_the_games(
     monkeypatch.setattr(database, "_STEPS", (*steps, (add,)))
     assert store.get(1).record == PLAYED[1]
     assert schema(folder)["games"][-1][1] == "stars"
+
+
+def test_a_game_with_another_ending_opens(tmp_path):
+    with closing(sqlite3.connect(tmp_path / database.FILE_NAME)) as db:
+        db.executescript((SAMPLES / "schema-2-other-ending.sql").read_text())
+    record = Store(tmp_path).last_played().record
+    flag = record.ignored_flag
+    assert (len(record.moves), record.seated, len(flag.moves), flag.times) == (4, True, 2, (60000, 58000))

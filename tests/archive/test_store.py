@@ -151,7 +151,7 @@ def test_games_come_in_pages(store):
 def test_the_newest_game_played_is_not_an_imported_one(folder, store):
     keep(folder, mate(white="Ann", black="Ben"), mate("b", white="ann", black="Cy"))
     load(store, '[White "Morphy"] 1. e4 *')
-    assert (store.newest().id, store.newest(played=True).id) == (3, 2)
+    assert (store.newest().id, store.last_played().id) == (3, 2)
     keep(folder, mate("c", white="ann99", black="rook7", partner=Partner("lichess", "rook7")))
     assert store.players() == ["ann", "Cy", "Ben"]
 

@@ -17,10 +17,10 @@ from boardctl.coach.context import Pace
 from boardctl.config import Config
 from boardctl.feedback.display.layout import Card, sheets
 from boardctl.game import allowed
-from boardctl.game.commands import Command, NewGame, Remark, Request
+from boardctl.game.commands import Command, NewGame, Remark
+from boardctl.game.requests import StartLesson
 from boardctl.mock.rig import Rig
 from boardctl.mock.table import MockTable
-from boardctl.runtime.text_requests import translate
 
 BRISK = Pace(quiet=0, answer=0, settle=0, read=0, restarts=(0.05,))
 PATIENCE_S = 60
@@ -52,11 +52,15 @@ def eventually(happened):
         time.sleep(0.002)
 
 
+def lesson_named(name):
+    return StartLesson([known.lower() for known in Coach.lessons].index(name.lower()))
+
+
 class Coached:
     """What is the same with and without the chips."""
 
-    def ask(self, kind, detail=""):
-        self.send(Request(kind, detail))
+    def ask(self, request):
+        self.send(request)
         self.listen()
 
     def listen(self):
@@ -148,7 +152,7 @@ class CoachedTable(Coached, MockTable):
         self.coach.show(self.view)
         if isinstance(command, Command):
             return super().send(command)
-        request = translate(command) if isinstance(command, Request) else command
+        request = command
         if why := allowed.refusal(replace(self.view, **self._offers._asdict()), request, self.now):
             raise UserError(why)
         assert self.coach.request(request)

@@ -7,6 +7,7 @@ import pytest
 from boardctl.archive.store import Store
 from boardctl.coach import adapting
 from boardctl.coach.levels import LEVELS
+from boardctl.game import requests as ask
 from boardctl.game.commands import NamePlayers, Resign
 
 
@@ -36,7 +37,7 @@ def test_between_two_levels_each_makes_its_share_of_the_moves():
 
 def test_each_named_player_meets_the_level_of_their_own_stored_results(open_rig, tmp_path):
     def game(name):
-        rig.ask("engine", "auto white")
+        rig.ask(ask.PlayEngine(None, chess.WHITE))
         rig.follow_lights()
         rig.send(NamePlayers(name, "Computer"))
         rig.move("e4")

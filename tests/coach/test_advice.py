@@ -6,6 +6,7 @@ import pytest
 from boardctl.basics import UserError
 from boardctl.coach import advice, tactics
 from boardctl.coach.engine import Effort
+from boardctl.game import requests as ask
 from boardctl.game.commands import Cue, RemarkKind, TakeBack
 from boardctl.game.online import ListedGame, Online
 from boardctl.game.record import GameRecord
@@ -81,17 +82,17 @@ def test_help_is_off_by_default_and_in_strict_games(open_table, settings):
     table = open_table(**settings)
     table.move("f3 e5 g4")
     with pytest.raises(UserError, match="strict game" if settings else "Hints are off"):
-        table.ask("hint")
+        table.ask(ask.GiveHint())
     assert (table.sent, table.view.record.helped) == ([], False)
 
 
 def test_a_hint_gives_the_piece_and_then_the_square(open_table, stockfish):
     table = open_table(coaching=True)
     table.play("e4 e5 Bc4 Nc6 Qh5 Nf6")
-    table.ask("hint")
+    table.ask(ask.GiveHint())
     assert (table.said, table.lit) == ("Hint: move the queen on h5. Ask again for the square.", "h5")
     assert (table.view.remark.kind, table.view.remark.body[:4]) == (RemarkKind.HINT, "move")
-    table.ask("hint")
+    table.ask(ask.GiveHint())
     assert (table.said, table.lit) == ("Hint: the queen on h5 takes on f7 (Qxf7#).", "h5 f7")
     table.move("Qxf7#")
     assert (table.said, table.view.record.helped) == ("", True)
@@ -123,7 +124,7 @@ def test_a_move_that_could_not_be_checked_is_not_passed_in_silence(open_table):
 
 def test_the_engine_holds_its_reply_while_a_warning_is_read(open_table, stockfish):
     table = open_table(pace=replace(BRISK, read=600), coaching=True)
-    table.ask("engine", "7 white")
+    table.ask(ask.PlayEngine(7, chess.WHITE))
     table.follow_lights()
     table.move("e3")
     table.obey()

@@ -6,10 +6,11 @@ import pytest
 from boardctl.basics import UserError
 from boardctl.coach.engine import Effort
 from boardctl.coach.lessons import LESSONS, Drill
+from boardctl.game import requests as ask
 from boardctl.game.commands import TakeBack
 from boardctl.game.record import Partner
 from boardctl.game.view import Phase
-from tests.coach.company import with_engine
+from tests.coach.company import lesson_named, with_engine
 
 SOLUTIONS = {
     "Rook": "Rxa6 Rxe6 Rxe3",
@@ -35,7 +36,7 @@ def test_the_course_can_be_followed_from_lesson_to_lesson_without_an_engine(open
     name = table.coach.lessons[0]
     for expected, solution in SOLUTIONS.items():
         assert name == expected
-        table.ask("lesson", name)
+        table.ask(lesson_named(name))
         table.follow_lights()
         for move in solution.split():
             assert table.lit and "Next lesson" not in table.said
@@ -45,13 +46,13 @@ def test_the_course_can_be_followed_from_lesson_to_lesson_without_an_engine(open
         name = table.said.partition("Next lesson: ")[2].rstrip(".")
     assert (name, [game for game in table.filed if game.moves]) == ("Queen mate", [])
     with pytest.raises(UserError, match="No chess engine"):
-        table.ask("lesson", name)
+        table.ask(lesson_named(name))
 
 
 @pytest.mark.parametrize("strict", [False, True])
 def test_another_move_than_the_lessons_is_led_back(open_table, strict):
     table = open_table(strict=strict)
-    table.ask("lesson", " en  PASSANT")
+    table.ask(lesson_named("En passant"))
     table.follow_lights()
     table.move("Kg1")
     assert (table.view.phase, table.moves) == (Phase.SETUP, "")
@@ -61,15 +62,14 @@ def test_another_move_than_the_lessons_is_led_back(open_table, strict):
 
 def test_in_a_hunt_black_leaves_the_pupils_piece_alone(open_table):
     table = open_table()
-    table.ask("lesson", "Bishop")
+    table.ask(lesson_named("Bishop"))
     table.follow_lights()
     table.move("Be3")
     assert table.view.cue.from_square == chess.H8
 
 
-def test_an_unknown_lesson_is_refused_with_the_list(open_table):
-    with pytest.raises(UserError, match="there is no 'Poker'; there are Rook, Bishop"):
-        open_table().ask("lesson", "Poker")
+def test_an_unknown_lesson_is_refused(open_table):
+    assert not open_table().coach.request(ask.StartLesson(99))
 
 
 def test_every_starting_position_is_legal_and_drills_vary():
@@ -85,7 +85,7 @@ def test_every_starting_position_is_legal_and_drills_vary():
 @pytest.mark.parametrize("name", ["Queen mate", "Rook mate"])
 def test_a_mating_drill_is_finished_and_its_moves_are_counted(open_rig, engine, name):
     rig = open_rig()
-    rig.ask("lesson", name)
+    rig.ask(lesson_named(name))
     rig.follow_lights()
     moves = 0
     while rig.view.phase is not Phase.OVER:

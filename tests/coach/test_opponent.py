@@ -11,8 +11,9 @@ import pytest
 from boardctl.archive.store import Store
 from boardctl.basics import Button, UserError
 from boardctl.coach.levels import LEVELS, choose_move
+from boardctl.game import requests as ask
 from boardctl.game.allowed_online import NO_HELP
-from boardctl.game.commands import Cue, Fault, NamePlayers, NewGame, OfferDraw, Request, Resign
+from boardctl.game.commands import Cue, Fault, NamePlayers, NewGame, OfferDraw, Resign
 from boardctl.game.online import ListedGame, Online
 from boardctl.game.record import Partner
 from boardctl.game.view import OnlineNews, Phase
@@ -64,7 +65,7 @@ def cues(rig):
 def rig(open_rig):
     """1.a4 has been answered, at a level whose first moves keep out of the rook's way."""
     rig = open_rig(clock="5+3")
-    rig.ask("engine", "7 white")
+    rig.ask(ask.PlayEngine(7, chess.WHITE))
     rig.follow_lights()
     rig.move("a4")
     rig.obey()
@@ -73,7 +74,7 @@ def rig(open_rig):
 
 def test_a_whole_game_with_every_mishap(open_rig, engine, tmp_path):
     rig = open_rig(clock="30+5")
-    rig.ask("engine", "7 white")
+    rig.ask(ask.PlayEngine(7, chess.WHITE))
     rig.follow_lights()
     rig.move("h4")
     rig.obey()
@@ -118,7 +119,7 @@ def test_a_whole_game_with_every_mishap(open_rig, engine, tmp_path):
 
 def test_a_whole_game_as_black_beats_the_first_level(open_rig, engine):
     rig = open_rig()
-    rig.ask("engine", "1 black")
+    rig.ask(ask.PlayEngine(1, chess.BLACK))
     rig.follow_lights()
     play_out(rig, engine)
     assert (rig.view.record.white, rig.view.record.result) == ("Computer level 1", "0-1")
@@ -218,12 +219,12 @@ def test_a_stray_button_leaves_the_cue(rig):
 def test_nothing_is_cued_or_hinted_over_half_a_castling(open_rig):
     rig = open_rig(coaching=True)
     rig.start_from("6k1/6pp/8/8/8/8/6PP/4K2R w K - 0 1", BLACK_ENGINE)
-    rig.ask("hint")
+    rig.ask(ask.GiveHint())
     rig.touch("-e1 +g1")
     rig.wait(3000)
     rig.listen()
     with pytest.raises(UserError, match="Finish the move first"):
-        rig.ask("hint")
+        rig.ask(ask.GiveHint())
     assert glowing(rig) <= {chess.E1, chess.F1, chess.G1, chess.H1}
     assert (rig.view.cue, rig.view.remark, rig.view.reading.mistake) == (None, None, None)
     rig.touch("-h1 +f1")
@@ -258,7 +259,7 @@ def test_an_engine_that_goes_missing_never_costs_the_game(open_table, stockfish,
     link = tmp_path / "fish"
     link.symlink_to(stockfish)
     table = open_table(with_engine(link), clock="1+0")
-    table.ask("engine", "7 white")
+    table.ask(ask.PlayEngine(7, chess.WHITE))
     table.follow_lights()
     table.move("a4")
     table.obey()
@@ -275,7 +276,7 @@ def test_an_engine_that_goes_missing_never_costs_the_game(open_table, stockfish,
 
 def test_a_new_game_between_people_clears_the_engines_fault(open_table):
     table = open_table(with_engine("true"))
-    table.send(Request("engine", "7 black"))
+    table.send(ask.PlayEngine(7, chess.BLACK))
     table.until(lambda view: "did not start as a UCI engine" in table.trouble)
     table.start_from(chess.STARTING_FEN)
     assert not table.trouble
@@ -285,14 +286,14 @@ def test_without_an_engine_the_game_on_the_board_is_kept(open_table):
     table = open_table(with_engine("no-such-engine"))
     table.play("e4")
     with pytest.raises(UserError, match="No chess engine at no-such-engine"):
-        table.ask("engine", "1 white")
+        table.ask(ask.PlayEngine(1, chess.WHITE))
     assert table.moves == "e4"
 
 
-@pytest.mark.parametrize("detail", ["", "0 white", "9 black", "3", "3 green", "white 3", "² white"])
-def test_a_bad_request_is_refused(open_table, detail):
-    with pytest.raises(UserError, match="a level from 1 to 8, then white or black"):
-        open_table().ask("engine", detail)
+@pytest.mark.parametrize("level", [0, 9])
+def test_a_level_that_does_not_exist_is_refused(open_table, level):
+    with pytest.raises(UserError, match="1 to 8"):
+        open_table().ask(ask.PlayEngine(level, chess.WHITE))
 
 
 @pytest.mark.parametrize(
@@ -332,7 +333,7 @@ def test_the_engine_runs_only_while_it_is_of_use(open_table, stockfish):
     table = open_table(pace=replace(BRISK, idle=0.05))
     table.move("e4 e5")
     assert table.coach.engine.pid is None
-    table.ask("engine", "7 black")
+    table.ask(ask.PlayEngine(7, chess.BLACK))
     table.follow_lights()
     table.obey()
     eventually(lambda: table.coach.engine.pid is None)
@@ -372,7 +373,7 @@ def test_an_engine_installed_while_the_board_runs_is_noticed(open_rig, tmp_path,
 @pytest.mark.parametrize("typed", [("Ann", ""), ("Computer level 1", "Ann")], ids=["typed", "swapped"])
 def test_the_computer_keeps_its_name(open_table, stockfish, typed):
     table = open_table()
-    table.ask("engine", "1 white")
+    table.ask(ask.PlayEngine(1, chess.WHITE))
     table.send(NamePlayers("Ann", "Computer level 1"))
     table.send(NamePlayers(*typed))
     assert (table.view.record.white, table.view.record.black) == ("Ann", "Computer level 1")

@@ -8,6 +8,7 @@ import pytest
 from boardctl.archive.store import Store, StoredGame
 from boardctl.basics import UserError
 from boardctl.coach.review import review_with
+from boardctl.game import requests as ask
 from boardctl.game.allowed_online import NO_RESULT
 from boardctl.game.commands import Resign, TakeBack
 from boardctl.game.record import GameRecord, Partner
@@ -22,7 +23,7 @@ RARE_MOVES = "e4 Nf6 e5 d5 exd6 Nc6 dxc7 Bg4 Nf3 Qd7 Be2 e6 O-O Be7 c8=N O-O"
 def test_a_stored_game_is_stepped_through_on_the_wood_and_not_stored_again(open_rig, tmp_path):
     shelve(tmp_path, f"{RARE_MOVES} 1-0")
     rig = open_rig(with_engine("no-such-engine"), clock="1+0")
-    rig.ask("replay", "1")
+    rig.ask(ask.ReplayGame(ask.StoredPosition(1)))
     rig.follow_lights()
     for _ in RARE_MOVES.split():
         rig.obey()
@@ -35,7 +36,7 @@ def test_a_stored_game_is_stepped_through_on_the_wood_and_not_stored_again(open_
 def test_stepping_takes_only_the_games_move_and_goes_backwards_too(open_table, tmp_path):
     shelve(tmp_path, RARE_MOVES)
     table = open_table()
-    table.ask("replay", "1 2")
+    table.ask(ask.ReplayGame(ask.StoredPosition(1, 2)))
     table.follow_lights()
     table.touch("-d2 +d4")
     table.wait(3000)
@@ -53,7 +54,7 @@ def test_a_chess960_game_is_stepped_through(open_table, tmp_path):
         tmp_path, '[Variant "Chess960"]\n[FEN "1r4kr/pp4pp/8/8/8/8/PP4PP/1R4KR w HBhb - 0 1"]\n\nO-O-O O-O *'
     )
     table = open_table()
-    table.ask("replay", "1")
+    table.ask(ask.ReplayGame(ask.StoredPosition(1)))
     table.follow_lights()
     table.obey()
     table.obey()
@@ -63,11 +64,11 @@ def test_a_chess960_game_is_stepped_through(open_table, tmp_path):
 def test_play_goes_on_from_where_the_stepping_stands_as_a_new_game(open_rig, tmp_path):
     shelve(tmp_path, RARE_MOVES)
     rig = open_rig()
-    rig.ask("replay", "1")
+    rig.ask(ask.ReplayGame(ask.StoredPosition(1)))
     rig.follow_lights()
     rig.obey()
     rig.obey()
-    rig.ask("continue")
+    rig.ask(ask.PlayOn())
     rig.wait(3000)
     assert (rig.view.phase, rig.view.record.partner) == (Phase.PLAYING, None)
     rig.play("Nc3 e5")
@@ -82,7 +83,7 @@ def test_play_goes_on_from_where_the_stepping_stands_as_a_new_game(open_rig, tmp
 def test_a_game_is_continued_from_any_move(open_table, tmp_path, ply):
     shelve(tmp_path, RARE_MOVES)
     table = open_table()
-    table.ask("continue", f"1 {ply}")
+    table.ask(ask.PlayOn(ask.StoredPosition(1, ply)))
     table.follow_lights()
     table.play("a3" if ply % 2 == 0 else "a6")
     assert table.view.sans[:-1] == tuple(RARE_MOVES.split()[:ply])
@@ -90,51 +91,49 @@ def test_a_game_is_continued_from_any_move(open_table, tmp_path, ply):
 
 def test_a_game_against_the_engine_is_continued_against_it(open_rig):
     rig = open_rig()
-    rig.ask("engine", "2 white")
+    rig.ask(ask.PlayEngine(2, chess.WHITE))
     rig.follow_lights()
     rig.move("e4")
     rig.obey()
     partner = rig.view.record.partner
     rig.send(Resign(chess.WHITE))
     rig.app.flush()
-    rig.ask("continue", "1 1")
+    rig.ask(ask.PlayOn(ask.StoredPosition(1, 1)))
     rig.follow_lights()
     rig.obey()
     assert (rig.view.record.partner, rig.view.record.result, len(rig.view.sans)) == (partner, "*", 2)
 
 
 @pytest.mark.parametrize(
-    ("kind", "detail", "words"),
+    ("asked", "words"),
     [
-        ("replay", "9", "game 9: no such game"),
-        ("replay", "1 4", "Game 1 has only 4 half-moves"),
-        ("continue", "1 5", "Game 1 has only 4 half-moves"),
-        ("continue", "1 4", "Game 1 is over at that move"),
+        (ask.ReplayGame(ask.StoredPosition(9)), "game 9: no such game"),
+        (ask.ReplayGame(ask.StoredPosition(1, 4)), "Game 1 has only 4 half-moves"),
+        (ask.PlayOn(ask.StoredPosition(1, 5)), "Game 1 has only 4 half-moves"),
+        (ask.PlayOn(ask.StoredPosition(1, 4)), "Game 1 is over at that move"),
     ],
 )
-def test_a_place_that_is_not_there_leaves_the_game_on_the_board(open_table, tmp_path, kind, detail, words):
+def test_a_place_that_is_not_there_leaves_the_game_on_the_board(open_table, tmp_path, asked, words):
     shelve(tmp_path, "f3 e5 g4 Qh4# 0-1")
     table = open_table()
     table.play("d4")
-    table.ask(kind, detail)
+    table.ask(asked)
     assert (table.said, table.moves) == (words, "d4")
 
 
 @pytest.mark.parametrize(
-    ("kind", "detail", "words"),
+    ("asked", "words"),
     [
-        ("replay", "", "not a game's number"),
-        ("continue", "one 2", "not a game's number"),
-        ("continue", "", "No stored game is being stepped through"),
-        ("retry", "", "Review a game first"),
-        ("review", "", "Finish this game first"),
+        (ask.PlayOn(), "No stored game is being stepped through"),
+        (ask.RetryMove(), "Review a game first"),
+        (ask.ReviewGame(), "Finish this game first"),
     ],
 )
-def test_a_request_that_makes_no_sense_is_refused(open_table, stockfish, kind, detail, words):
+def test_a_request_that_makes_no_sense_is_refused(open_table, stockfish, asked, words):
     table = open_table()
     table.play("d4")
     with pytest.raises(UserError, match=words):
-        table.ask(kind, detail)
+        table.ask(asked)
 
 
 @pytest.fixture
@@ -148,7 +147,7 @@ def jumped_queen(monkeypatch):
 
 def test_stepping_leads_the_pieces_past_an_illegal_move(open_table, jumped_queen):
     table = open_table()
-    table.ask("replay", "1")
+    table.ask(ask.ReplayGame(ask.StoredPosition(1)))
     table.follow_lights()
     table.obey()
     table.play("e5")
@@ -158,7 +157,7 @@ def test_stepping_leads_the_pieces_past_an_illegal_move(open_table, jumped_queen
     table.obey()
     table.obey()
     assert table.moves == "Nc6 Qxe5+" and table.said.endswith("The rest cannot be shown.")
-    table.ask("continue")
+    table.ask(ask.PlayOn())
     assert (table.view.record.partner, table.view.board.fen()) == (None, jumped_queen.board(5).fen())
 
 
@@ -166,9 +165,9 @@ def test_a_move_after_an_illegal_one_is_retried_unless_its_position_is_impossibl
     open_table, stockfish, jumped_queen
 ):
     table = open_table()
-    table.ask("retry", "1 6")
+    table.ask(ask.RetryMove(ask.StoredPosition(1, 6)))
     assert table.said == "impossible position: Black is in check, but it is White's turn"
-    table.ask("retry", "1 3")
+    table.ask(ask.RetryMove(ask.StoredPosition(1, 3)))
     table.follow_lights()
     assert table.said == "Black played Nc6 here. Find a better move."
     table.move("exd4")
@@ -184,11 +183,11 @@ def test_a_game_that_a_server_still_plays_gets_no_help_and_a_finished_one_goes_o
     with pytest.raises(UserError, match=NO_RESULT):
         review_with(engine, record, lambda done, total: None)
     table = open_table()
-    for kind in "retry", "continue":
-        table.ask(kind, "1 2")
+    for kind in ask.RetryMove, ask.PlayOn:
+        table.ask(kind(ask.StoredPosition(1, 2)))
         assert (table.said, table.view.phase) == (NO_RESULT, Phase.READY)
     record = replace(record, result="0-1")
-    table.ask("continue", "1 2")
+    table.ask(ask.PlayOn(ask.StoredPosition(1, 2)))
     assert (table.moves, table.view.record.partner) == ("e4 e5", None)
 
 
@@ -196,10 +195,10 @@ def test_a_lost_game_is_reviewed_and_its_mistake_tried_again(open_rig):
     rig = open_rig()
     rig.play(LOST_QUEEN)
     rig.send(Resign(chess.WHITE))
-    rig.ask("review")
+    rig.ask(ask.ReviewGame())
     assert rig.said.startswith("3.a3 left the queen on h5 undefended. Better: 3.Q")
 
-    rig.ask("retry")
+    rig.ask(ask.RetryMove())
     rig.follow_lights()
     assert (rig.moves, rig.said) == ("e4 e5 Qh5 Nf6", "White played a3 here. Find a better move.")
     rig.move("h3")
@@ -213,13 +212,13 @@ def test_a_lost_game_is_reviewed_and_its_mistake_tried_again(open_rig):
 
 def test_after_a_restart_the_review_finds_the_last_game_in_the_store(open_rig):
     rig = open_rig()
-    rig.ask("review")
+    rig.ask(ask.ReviewGame())
     assert rig.said == "There is no game to review"
     rig.play("e4 e5 Bc4 Nc6 Qh5 Nf6 Qxf7#")
     rig.arrange()
     rig.close()
     rig = open_rig(board=rig.board)
-    rig.ask("review")
+    rig.ask(ask.ReviewGame())
     assert rig.said.startswith("3...Nf6 allowed mate with Qxf7#. Better: 3...")
 
 
@@ -230,7 +229,7 @@ def test_a_deleted_game_is_not_the_last_game(open_rig, tmp_path):
         rig.arrange()
     rig.app.flush()
     Store(tmp_path).delete(2)
-    rig.ask("review")
+    rig.ask(ask.ReviewGame())
     assert rig.said.startswith("3...Nf6 allowed mate with Qxf7#")
 
 
@@ -242,7 +241,7 @@ def test_a_first_move_that_was_taken_back_is_not_the_last_game(open_rig):
     rig.send(TakeBack())
     rig.follow_lights()
     rig.app.flush()
-    rig.ask("review")
+    rig.ask(ask.ReviewGame())
     assert rig.said.startswith("3...Nf6 allowed mate with Qxf7#")
 
 
@@ -253,5 +252,5 @@ def test_the_game_just_played_is_reviewed_although_the_disk_has_failed(open_rig,
     rig = open_rig()
     rig.play("e4 e5 Bc4 Nc6 Qh5 Nf6 Qxf7#")
     monkeypatch.setattr(Store, "reading", failing)
-    rig.ask("review")
+    rig.ask(ask.ReviewGame())
     assert rig.said.startswith("3...Nf6 allowed mate with Qxf7#")

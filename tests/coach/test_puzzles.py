@@ -5,6 +5,7 @@ import pytest
 
 from boardctl.archive.store import Store
 from boardctl.basics import UserError
+from boardctl.game import requests as ask
 from boardctl.game.commands import NamePlayers, RemarkKind, Resign, TakeBack
 from boardctl.game.requests import StartPuzzle
 from boardctl.game.view import Phase
@@ -55,7 +56,7 @@ def test_a_mistake_comes_back_until_it_is_solved_at_the_first_try_and_unaided(op
     rig.close()
     rig = open_rig(board=rig.board)
     assert puzzle(rig, "Ann") == QUEEN_TASK
-    rig.ask("hint")
+    rig.ask(ask.GiveHint())
     rig.move("Qxe5+")
     assert "It will come back" in rig.said
 
@@ -79,22 +80,22 @@ def test_puzzles_take_turns_from_the_newest_game_and_go_with_a_deleted_one(open_
 def test_neither_a_puzzle_nor_the_best_move_is_given_during_a_game(open_table, stockfish):
     table = open_table(coaching=True)
     table.play("e4")
-    for kind in "puzzle", "best":
+    for request in ask.StartPuzzle(""), ask.ShowBestMove():
         with pytest.raises(UserError, match="Finish this game first"):
-            table.ask(kind)
+            table.ask(request)
 
 
 def test_the_best_move_is_that_of_the_pieces_as_they_stand_after_the_game(open_rig):
     rig = open_rig()
     rig.play("e4 e5 Bc4 Nc6 Qh5 Nf6 a3")
     rig.send(Resign(chess.WHITE))
-    rig.ask("best")
+    rig.ask(ask.ShowBestMove())
     assert rig.said.startswith("Nxh5: the knight on f6 takes on h5. Black is ") and rig.lit == "f6 h5"
     rig.touch("-a3 +a2")
     rig.wait(3000)
     rig.listen()
     assert rig.said == ""
-    rig.ask("best")
+    rig.ask(ask.ShowBestMove())
     assert (rig.said, rig.lit) == ("Qxf7#: the queen on h5 takes on f7. White mates in 1.", "h5 f7")
     record = rig.view.first_ending or rig.view.record
     assert (rig.view.phase is Phase.OVER or rig.view.going_over, record.result, record.helped) == (

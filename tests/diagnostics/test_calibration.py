@@ -20,7 +20,8 @@ from boardctl.diagnostics import access
 from boardctl.diagnostics.calibration import PromptKind, calibrate
 from boardctl.diagnostics.mapping import DWELL_MS
 from boardctl.mock.access import MockAccess, MockBuilder
-from boardctl.mock.board import HOME, Fault, MockBoard
+from boardctl.mock.board import HOME, MockBoard
+from boardctl.mock.faults import MockFault
 from boardctl.mock.rig import Rig
 from tests.devices.builds import any_build, by_ranks
 
@@ -109,7 +110,7 @@ SLIPS = {
     },
     "a cable knocked out": {
         (PromptKind.SQUARE, chess.C1): lambda hand: (
-            hand.board.inject(Fault.UNPLUGGED),
+            hand.board.inject(MockFault.UNPLUGGED),
             hand.obey(),
             hand.later(1500, hand.board.clear),
         )
@@ -148,7 +149,7 @@ def test_several_dead_squares_and_a_dark_led():
 def test_a_board_that_is_mostly_dead_is_not_saved_and_can_be_tried_again(tmp_path):
     board = MockBoard(SCRAMBLED)
     board.set_switches(0)
-    board.inject(Fault.COMMON_OFF, chip=1)
+    board.inject(MockFault.COMMON_OFF, chip=1)
     with pytest.raises(UserError, match="more than 8 squares are dead"):
         learn(board, notes=tmp_path / "notes")
     board.clear()
@@ -157,7 +158,7 @@ def test_a_board_that_is_mostly_dead_is_not_saved_and_can_be_tried_again(tmp_pat
 
 def test_a_missing_quadrant_is_reported_before_any_work():
     board = MockBoard(Config())
-    board.inject(Fault.UNPLUGGED, chip=2)
+    board.inject(MockFault.UNPLUGGED, chip=2)
     with pytest.raises(UserError, match="found 3 of the 4 expanders"):
         learn(board)
 
@@ -165,7 +166,7 @@ def test_a_missing_quadrant_is_reported_before_any_work():
 @pytest.mark.parametrize("built", [Config(), SCRAMBLED])
 def test_a_low_data_line_is_not_taken_for_a_chip_at_every_address(built):
     board = MockBoard(built)
-    board.inject(Fault.SDA_SHORTED, chip=2)
+    board.inject(MockFault.SDA_SHORTED, chip=2)
     with pytest.raises(UserError, match="the I2C bus is stuck"):
         learn(board)
 

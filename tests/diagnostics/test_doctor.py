@@ -14,25 +14,26 @@ from boardctl.diagnostics.doctor import examine
 from boardctl.diagnostics.findings import Status
 from boardctl.diagnostics.watch import Watch
 from boardctl.mock.access import MockAccess
-from boardctl.mock.board import Fault, MockBoard
+from boardctl.mock.board import MockBoard
+from boardctl.mock.faults import MockFault
 from tests.devices.builds import any_build, by_quadrants, by_ranks
 
 QUADRANT = "TCA9555 at 0x20 on channel 1 (e1-h4)"
 NAMED = {
-    Fault.NACK: (1, f"{QUADRANT} does not answer"),
-    Fault.UNPLUGGED: (1, f"{QUADRANT} does not answer"),
-    Fault.BROWN_OUT: (1, f"{QUADRANT} keeps resetting"),
-    Fault.LOCKED_UP: (1, f"{QUADRANT} keeps resetting or has locked up"),
-    Fault.COMMON_OFF: (1, f"none is closed on the {QUADRANT}"),
-    Fault.TIMEOUT: (1, "I2C bus         is stuck"),
-    Fault.SDA_SHORTED: (1, f"is stuck whenever the {QUADRANT} is selected"),
-    Fault.STUCK_BUS: (0, "was stuck, and works again after a reset"),
-    Fault.MUX_RESET: (1, "TCA9548A at 0x70 keeps resetting"),
-    Fault.MUX_GONE: (1, "TCA9548A at 0x70 does not answer"),
-    Fault.DISPLAY_GONE: (0, "SSD1306 at 0x3c does not answer"),
-    Fault.LEDS_UNPLUGGED: (0, "LED controller  not found"),
-    Fault.LEDS_REBOOT: (0, "LED controller  reboots"),
-    Fault.LEDS_NOISE: (0, "LED controller  sends only noise"),
+    MockFault.NACK: (1, f"{QUADRANT} does not answer"),
+    MockFault.UNPLUGGED: (1, f"{QUADRANT} does not answer"),
+    MockFault.BROWN_OUT: (1, f"{QUADRANT} keeps resetting"),
+    MockFault.LOCKED_UP: (1, f"{QUADRANT} keeps resetting or has locked up"),
+    MockFault.COMMON_OFF: (1, f"none is closed on the {QUADRANT}"),
+    MockFault.TIMEOUT: (1, "I2C bus         is stuck"),
+    MockFault.SDA_SHORTED: (1, f"is stuck whenever the {QUADRANT} is selected"),
+    MockFault.STUCK_BUS: (0, "was stuck, and works again after a reset"),
+    MockFault.MUX_RESET: (1, "TCA9548A at 0x70 keeps resetting"),
+    MockFault.MUX_GONE: (1, "TCA9548A at 0x70 does not answer"),
+    MockFault.DISPLAY_GONE: (0, "SSD1306 at 0x3c does not answer"),
+    MockFault.LEDS_UNPLUGGED: (0, "LED controller  not found"),
+    MockFault.LEDS_REBOOT: (0, "LED controller  reboots"),
+    MockFault.LEDS_NOISE: (0, "LED controller  sends only noise"),
 }
 
 
@@ -96,7 +97,7 @@ def test_chatter_and_a_loose_contact_are_noticed(board):
             super().sleep(ms)
             turn = next(self.turns)
             board.set_square(chess.A2, turn % 7 > 0)
-            board.inject(Fault.NACK, chip=3) if turn == 50 else board.clear()
+            board.inject(MockFault.NACK, chip=3) if turn == 50 else board.clear()
 
     contact, chatter = complaints(board, access=Shaky)
     assert "channel 3 (e5-h8) failed 1 of 100 scans" in contact
@@ -130,14 +131,14 @@ def test_any_sound_build_passes(seed):
 
 def test_a_locked_up_chip_that_has_no_registers_is_named():
     board = MockBoard(by_ranks("PCF8575"))
-    board.inject(Fault.LOCKED_UP, chip=1)
+    board.inject(MockFault.LOCKED_UP, chip=1)
     [line] = complaints(board)
     assert "all are closed on the PCF8575 at 0x21 (a3-h4)" in line
 
 
 def test_no_quadrant_is_blamed_for_a_stuck_bus_that_a_reset_does_not_free():
     board = MockBoard(Config(i2c=I2c(mux_reset=None)))
-    board.inject(Fault.SDA_SHORTED, chip=1)
+    board.inject(MockFault.SDA_SHORTED, chip=1)
     [line] = complaints(board)
     assert line.startswith("FAILED I2C bus is stuck. ")
 
@@ -174,7 +175,7 @@ def test_a_data_folder_that_cannot_keep_games(tmp_path):
 def test_watching_a_half_built_board(board):
     board.set_switches(0)
     for chip in 1, 2, 3:
-        board.inject(Fault.UNPLUGGED, chip)
+        board.inject(MockFault.UNPLUGGED, chip)
     access = MockAccess(board)
     watch = Watch(access, Config())
     assert len(watch.step()) == 3

@@ -13,45 +13,45 @@ from boardctl.config.save import save_wiring
 from boardctl.diagnostics.doctor import examine
 from boardctl.diagnostics.watch import Watch
 from boardctl.mock.access import MockAccess
-from boardctl.mock.board import Fault, MockBoard
+from boardctl.mock.board import MockBoard
 from boardctl.mock.chips import MockUnlistedChip
-from boardctl.mock.faults import faults_of
+from boardctl.mock.faults import MockFault, faults_of
 from tests.devices.builds import ALL_BUILDS, EXAMPLES, FOLDER, by_ranks, rewired
 from tests.diagnostics.test_calibration import learn
 from tests.diagnostics.test_doctor import complaints
 
 NAMES = {
-    Fault.NACK: "does not answer",
-    Fault.UNPLUGGED: "does not answer",
-    Fault.TIMEOUT: "I2C bus is stuck",
-    Fault.SDA_SHORTED: "I2C bus is stuck",
-    Fault.STUCK_BUS: "was stuck",
-    Fault.MUX_RESET: "mux TCA9548A at 0x70 keeps resetting",
-    Fault.MUX_GONE: "mux TCA9548A at 0x70 does not answer",
-    Fault.BROWN_OUT: "keeps resetting",
-    Fault.LOCKED_UP: "locked up",
-    Fault.COMMON_OFF: "the wire that its switches share has come off",
-    Fault.DISPLAY_GONE: "display",
-    Fault.LEDS_UNPLUGGED: "LED",
-    Fault.LEDS_REBOOT: "LED controller reboots",
-    Fault.LEDS_NOISE: "LED controller sends only noise",
-    Fault.INTERRUPT_LOW: "stays low",
-    Fault.INPUT_SHORTED: "short",
-    Fault.SLOW_SENSORS: "longer to settle",
-    Fault.GPIO_BUSY: "a GPIO is in use",
-    Fault.SENSORS_UNPLUGGED: "/dev/ttyACM0 not found",
-    Fault.SENSORS_HUNG: "microcontroller says nothing",
-    Fault.SENSORS_NOISE: "microcontroller sends only noise",
-    Fault.SENSORS_REBOOT: "microcontroller keeps restarting",
-    Fault.SPI_OFF: "SPI is off",
-    Fault.CORE_CLOCK: "core clock is not pinned",
+    MockFault.NACK: "does not answer",
+    MockFault.UNPLUGGED: "does not answer",
+    MockFault.TIMEOUT: "I2C bus is stuck",
+    MockFault.SDA_SHORTED: "I2C bus is stuck",
+    MockFault.STUCK_BUS: "was stuck",
+    MockFault.MUX_RESET: "mux TCA9548A at 0x70 keeps resetting",
+    MockFault.MUX_GONE: "mux TCA9548A at 0x70 does not answer",
+    MockFault.BROWN_OUT: "keeps resetting",
+    MockFault.LOCKED_UP: "locked up",
+    MockFault.COMMON_OFF: "the wire that its switches share has come off",
+    MockFault.DISPLAY_GONE: "display",
+    MockFault.LEDS_UNPLUGGED: "LED",
+    MockFault.LEDS_REBOOT: "LED controller reboots",
+    MockFault.LEDS_NOISE: "LED controller sends only noise",
+    MockFault.INTERRUPT_LOW: "stays low",
+    MockFault.INPUT_SHORTED: "short",
+    MockFault.SLOW_SENSORS: "longer to settle",
+    MockFault.GPIO_BUSY: "a GPIO is in use",
+    MockFault.SENSORS_UNPLUGGED: "/dev/ttyACM0 not found",
+    MockFault.SENSORS_HUNG: "microcontroller says nothing",
+    MockFault.SENSORS_NOISE: "microcontroller sends only noise",
+    MockFault.SENSORS_REBOOT: "microcontroller keeps restarting",
+    MockFault.SPI_OFF: "SPI is off",
+    MockFault.CORE_CLOCK: "core clock is not pinned",
 }
 
 
 def names_it(config, fault):
     """Whether `doctor` has that one complaint. A PCF8575's zeros show only where no pieces stand."""
     board = MockBoard(config)
-    board.inject(fault, chip=int(fault is Fault.LOCKED_UP))
+    board.inject(fault, chip=int(fault is MockFault.LOCKED_UP))
     found = [line for line in complaints(board) if "GPA7" not in line]
     return len(found) == 1 and NAMES[fault] in found[0]
 
@@ -77,15 +77,15 @@ def test_doctor_names_each_fault_alone(name):
 
 
 def test_every_fault_belongs_to_an_example():
-    assert {fault for config in EXAMPLES.values() for fault in faults_of(config)} == set(Fault)
+    assert {fault for config in EXAMPLES.values() for fault in faults_of(config)} == set(MockFault)
 
 
 @pytest.mark.parametrize("code", [errno.EREMOTEIO, errno.EIO])
 @pytest.mark.parametrize(
     ("fault", "text"),
     [
-        (Fault.STUCK_BUS, "I2C bus was stuck"),
-        (Fault.SDA_SHORTED, "is stuck whenever the TCA9555 at 0x20 on channel 1"),
+        (MockFault.STUCK_BUS, "I2C bus was stuck"),
+        (MockFault.SDA_SHORTED, "is stuck whenever the TCA9555 at 0x20 on channel 1"),
     ],
 )
 def test_the_mux_is_not_blamed_for_a_stuck_bus(code, fault, text):

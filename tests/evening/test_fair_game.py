@@ -5,6 +5,7 @@ import pytest
 
 from boardctl.basics import UserError
 from boardctl.game import queries
+from boardctl.game import requests as ask
 from boardctl.game.commands import NamePlayers, Resign
 from boardctl.game.requests import GiveHint
 
@@ -20,8 +21,8 @@ def test_help_is_for_one_player_and_is_remembered_by_name(switch_on_with_coach):
     assert "Hint" not in rig.keys.values()
     rig.move("e4")
     assert queries.shows_legal_squares(rig.view)
-    rig.ask("hint")
-    rig.ask("hint")  # for the square of the same move
+    rig.ask(ask.GiveHint())
+    rig.ask(ask.GiveHint())  # for the square of the same move
     assert len(rig.view.remark.squares) == 2
     rig.move("e5 Ba6")
     assert rig.said == ""

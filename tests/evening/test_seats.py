@@ -6,6 +6,7 @@ import chess
 import pytest
 
 from boardctl.feedback.display.layout import sheets
+from boardctl.game import requests as ask
 from boardctl.game.commands import NamePlayers, NewGame
 from boardctl.game.seats import STAY_MS
 from boardctl.mock.table import MockTable
@@ -111,7 +112,7 @@ def test_the_computer_stays_and_one_press_changes_its_colour_or_sends_it_away(sw
 @pytest.mark.parametrize("restart", [True, False])
 def test_it_is_gone_by_the_next_day(switch_on_with_coach, restart):
     rig = switch_on_with_coach()
-    rig.ask("engine", "1 white")
+    rig.ask(ask.PlayEngine(1, chess.WHITE))
     rig.play("e4")
     rig.obey()
     rig.put_away()

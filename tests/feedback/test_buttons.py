@@ -37,7 +37,7 @@ def test_each_preset_clock_is_on_the_buttons(name, control):
         (("Other", "7 min", "Nothing"), 7, 7, "7+0"),
         (("Other", "5 min", "Increment", "2 s"), 5, 5, "5+2"),
         (("Other", "5 min", "Delay", "3 s"), 5, 5, "5d3"),
-        (("Other", "5 min", "Bronstein delay", "3 s"), 5, 5, "5b3"),
+        (("Other", "5 min", "Bronstein delay", "3 s"), 5.05, 5.05, "5b3"),
         (("Unequal times", "15 min", "3 min"), 15, 3, "15+0"),
     ],
 )

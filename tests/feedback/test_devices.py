@@ -7,7 +7,8 @@ import chess
 import pytest
 
 from boardctl.config import Config
-from boardctl.mock.board import Fault, MockBoard
+from boardctl.mock.board import MockBoard
+from boardctl.mock.faults import MockFault
 from boardctl.mock.rig import Rig
 from tests.feedback.face import BACK, DOWN, OK, UP
 from tests.feedback.pixels import find, shows
@@ -147,7 +148,7 @@ def test_a_bad_switch_gets_words_about_pieces_and_its_pin_is_under_problems(rig)
 
 def test_lost_switches_cross_the_board_out_and_name_the_chip(rig):
     rig.play("e4 e5")
-    rig.board.inject(Fault.UNPLUGGED, chip=2)
+    rig.board.inject(MockFault.UNPLUGGED, chip=2)
     rig.wait(1000)
     assert leds(rig) == steady(RED, "a1 b2 c3 d4 e5 f6 g7 h8 a8 b7 c6 d5 e4 f3 g2 h1")
     assert shows(rig.board.display, "Switches lost", inverted=True) and shows(rig.board.display, "TCA9555")
@@ -156,7 +157,7 @@ def test_lost_switches_cross_the_board_out_and_name_the_chip(rig):
 def test_buttons_steer_no_menu_on_a_display_that_has_gone(rig):
     rig.play("e4 e5 Nf3")
     rig.press(OK)
-    rig.board.inject(Fault.DISPLAY_GONE)
+    rig.board.inject(MockFault.DISPLAY_GONE)
     rig.wait(3000)
     rig.press(OK, DOWN, DOWN, DOWN, OK, OK, OK, UP)
     assert (rig.moves, rig.view.record.result, rig.view.paused) == ("e4 e5 Nf3", "*", False)

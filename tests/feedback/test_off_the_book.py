@@ -52,7 +52,7 @@ def test_the_states_moves_stay_a_legal_line_and_played_has_them_all():
     assert (
         [board.san_and_push(board.parse_uci(uci)) for uci in now["moves"]] == ["Nc6", "d3"] == [*now["sans"]]
     )
-    assert board.fen() == now["fen"] and now["first_fen"] == chess.STARTING_FEN
+    assert board.fen() == now["fen"]
     assert now["labels"] == ["1. e4", "1… e5", "2. Nf3", "3. Nb1-c3", "3… Nc6", "4. d3"]
     assert len(now["played"]) == 6 and now["illegal"] == (3,)
 

@@ -40,3 +40,8 @@ def test_an_online_game_replays():
     (game,) = replay(parse_trace((SAMPLES / "online.trace").read_text(), "online")).games
     assert [move.uci() for move in game.moves] == ["e2e4", "d7d5", "e4d5"]
     assert (game.result, game.reason, game.ratings) == ("1-0", Reason.LEFT, (1510, 1620))
+
+
+def test_a_start_with_an_ignored_flag_replays():
+    (game,) = replay(parse_trace((SAMPLES / "other-ending.trace").read_text(), "other")).games
+    assert (len(game.moves), game.result, game.times, len(game.other.moves)) == (2, "0-1", (60000, 58000), 4)

@@ -45,6 +45,8 @@ LINES = {
     'answer {"move": "e2e4"}': do.Answer(E4),
     "let-stand": do.LetStand(),
     'choose-result {"later": true}': do.ChooseResult(True),
+    "keep-result": do.KeepResult(),
+    "restore-flag": do.RestoreFlag(),
     "turn-board": do.TurnBoard(),
     "take-back": do.TakeBack(),
     "pause": do.Pause(),

@@ -28,9 +28,9 @@ def test_a_move_that_landed_after_the_flag_earns_nothing():
 
 def test_bronstein_gives_back_no_more_than_was_used():
     clock = running("1b3")
-    assert (clock.left(WHITE, 2_000), clock.flag_at) == (58_000, 60_000)
-    assert clock.after_move(2_000).left(WHITE, 2_000) == 60_000
-    assert clock.after_move(10_000).left(WHITE, 10_000) == 53_000
+    assert (clock.left(WHITE, 2_000), clock.flag_at) == (61_000, 63_000)
+    assert clock.after_move(2_000).left(WHITE, 2_000) == 63_000
+    assert clock.after_move(10_000).left(WHITE, 10_000) == 56_000
 
 
 def test_a_simple_delay_passes_before_the_clock_counts():

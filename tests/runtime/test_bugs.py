@@ -7,7 +7,7 @@ from boardctl.basics import Button, UserError
 from boardctl.companion import Companion
 from boardctl.feedback.display import draw
 from boardctl.feedback.presenter import Presenter
-from boardctl.game.commands import Request
+from boardctl.game import requests as ask
 from boardctl.mock.rig import Rig
 from boardctl.reading.reader import Reader
 
@@ -35,7 +35,7 @@ def test_a_broken_companion_stops_neither_the_game_nor_the_others(tmp_path, capl
         rig.app.companions += [Broken(), witness := Witness()]
         rig.play("e4 e5")
         with pytest.raises(UserError, match="not available"):
-            rig.send(Request("shutdown"))
+            rig.send(ask.ShutDown())
     assert (witness.sans, witness.closed) == (("e4", "e5"), True)
     assert len(Store(tmp_path).newest().record.moves) == 2
     assert [record.message for record in caplog.records] == ["A bug in Broken"]

@@ -1,4 +1,4 @@
-"""Requests are read in one place, and refused by the rules that the menu and the page offer by."""
+"""Requests are refused by the rules that the menu and the page offer by."""
 
 from dataclasses import replace
 
@@ -10,34 +10,13 @@ from boardctl.companion import Companion
 from boardctl.game import commands, partners
 from boardctl.game import requests as ask
 from boardctl.game.allowed import refusal
-from boardctl.game.commands import NewGame, Request
+from boardctl.game.commands import NewGame
 from boardctl.game.record import Partner
 from boardctl.game.view import CoachOffers, PairingCode
 from boardctl.mock.rig import Rig
 from boardctl.mock.table import MockTable
-from boardctl.runtime.text_requests import translate
 
 NEAR_STALEMATE = "7k/8/8/5Q2/8/8/8/K7 w - - 0 1"
-
-
-@pytest.mark.parametrize(
-    ("kind", "detail", "typed"),
-    [
-        ("engine", " 3  Black", ask.PlayEngine(3, chess.BLACK)),
-        ("hint", "", ask.GiveHint()),
-        ("lesson", "en  PASSANT", ask.StartLesson(8)),
-        ("review", "", ask.ReviewGame()),
-        ("retry", "", ask.RetryMove()),
-        ("retry", "7 12", ask.RetryMove(ask.StoredPosition(7, 12))),
-        ("replay", "7", ask.ReplayGame(ask.StoredPosition(7))),
-        ("continue", "", ask.PlayOn()),
-        ("continue", "7 0", ask.PlayOn(ask.StoredPosition(7, 0))),
-        ("pair", "", ask.ShowPairingCode()),
-        ("shutdown", "", ask.ShutDown()),
-    ],
-)
-def test_each_released_request_has_its_typed_value(kind, detail, typed):
-    assert translate(Request(kind, detail)) == typed
 
 
 def view_of(kind, detail, guided=(chess.BLACK,), practice=True, fen=chess.STARTING_FEN, moves="", **settings):
@@ -90,12 +69,10 @@ def test_a_companion_gets_only_typed_requests_that_are_allowed(tmp_path):
 
     with Rig(tmp_path) as rig:
         rig.app.join(Willing())
-        rig.send(Request("review"))
+        rig.send(ask.ReviewGame())
         rig.play("e4")
         with pytest.raises(UserError, match="Finish this game first"):
             rig.send(ask.ReviewGame())
-        with pytest.raises(UserError, match="not available"):
-            rig.send(Request("dance"))
     assert got == [ask.ReviewGame()]
 
 

@@ -152,8 +152,8 @@ def test_an_upgrade_replaces_the_program_and_leaves_games_and_config(pi):
     pi.write(places.SERVICE_DATA_DIR / "games.db", "games")
     pi.write("/etc/systemd/system/boardctl.service", "an older unit")
     kept = pi.files("/etc/boardctl", "/var")
-    for release in "1.1", "1.2":
-        pi.install(RELEASE=release)
+    for release, said in ("1.1", "from 1.0 to 1.1"), ("1.2", "from 1.1 to 1.2"), ("1.2", "has not changed"):
+        assert said in pi.install(RELEASE=release)
         assert pi.version() == release
         assert len(list((pi / "/opt/boardctl").iterdir())) == 2
     assert pi.files("/etc/boardctl", "/var") == kept

@@ -72,19 +72,16 @@ def test_pgn_is_the_current_game_or_else_the_last(served):
 
 
 def test_a_refused_command_says_why_and_changes_nothing(served):
-    assert served.command("resign", color="white").refuses(409, "not begun")
-    served.play("e4")
-    assert served.command("resign", color=" Black ").status == 200
-    assert served.view.record.result == "1-0"
+    assert served.command("name-players", white="x" * 61).refuses(409, "60 characters")
+    assert served.view.record.white == ""
 
 
 @pytest.mark.parametrize(
     ("name", "fields", "words"),
     [
-        ("resign", {}, "color: missing"),
-        ("resign", {"color": "green"}, "color: must be one of white, black"),
-        ("adjust-clock", {"color": "white", "ms": True}, "ms: must be a whole number"),
-        ("answer", {"move": "0000"}, "move: must be a move"),
+        ("play-engine", {"level": 1}, "color: missing"),
+        ("play-engine", {"level": 1, "color": "green"}, "color: must be one of white, black"),
+        ("retry", {"game": 1, "ply": True}, "ply: must be a whole number"),
         ("name-players", {"white": "\ud800"}, "white: must be text"),
         ("name-players", {"white": "x" * 500}, "white: longer than"),
         ("new-game", {"fen": "8/8/8/8/8/8/8/K7 w"}, "Black has no king"),
@@ -107,8 +104,12 @@ def test_no_kind_of_value_breaks_any_command(served):
 def test_requests_for_the_coach_are_passed_on(served):
     served.command("play-engine", level=3, color="black")
     served.command("retry", game=7, ply=12)
-    served.command("continue")
-    assert served.requests == [PlayEngine(3, chess.BLACK), RetryMove(StoredPosition(7, 12)), PlayOn()]
+    served.command("continue", game=7, ply=2)
+    assert served.requests == [
+        PlayEngine(3, chess.BLACK),
+        RetryMove(StoredPosition(7, 12)),
+        PlayOn(StoredPosition(7, 2)),
+    ]
 
 
 def test_chess960_starts_by_number(served):

@@ -75,7 +75,7 @@ def test_deleting_the_game_just_finished_takes_it_off_the_board(served):
     served.play("f3 e5 g4 Qh4")
     keep(served.data_dir, served.view.record)
     assert served.ask("DELETE", "/api/games/1").status == 200
-    assert served.command("take-back").refuses(409, "no move")
+    assert served.moves == ""
     keep(served.data_dir, *served.filed)
     assert served.get("/api/games").json["total"] == 0
 

@@ -29,12 +29,6 @@ def pair(served, machine=PHONE):
     return {"Authorization": f"Bearer {guess(served, served.code, machine).json['token']}"}
 
 
-def test_anyone_may_watch(served):
-    for path in ("/", "/api/state", "/api/game.pgn", "/api/games", "/api/ratings"):
-        assert served.get(path, machine=PHONE).status == 200
-    assert served.get("/api/live", headers=UPGRADE, machine=PHONE).status == 101
-
-
 def test_another_machine_changes_nothing_unpaired(serve):
     mock = MockBoard(Config())
     served, before = serve(mock=mock), mock.switches
@@ -59,7 +53,7 @@ def test_a_proxy_on_this_machine_is_not_this_machine(served):
 def test_the_code_is_on_the_display_and_pairs_one_device(served):
     assert served.ask("POST", "/api/pairing/code", machine=PHONE).json["code"] is None
     code = served.code
-    assert code not in served.get("/api/state", machine=PHONE).text.split('"')
+    assert code not in served.get("/api/state").text.split('"')
     answer = guess(served, f" {code[:3]} {code[3:]} ")
     cookie = answer.headers["Set-Cookie"]
     assert "HttpOnly" in cookie and "SameSite=Strict" in cookie
@@ -84,14 +78,6 @@ def test_a_code_that_was_closed_on_the_display_comes_back_when_a_phone_asks_agai
     assert shown() != card
     served.ask("POST", "/api/pairing/code", machine=PHONE)
     assert (shown(), served.code) == (card, code)
-
-
-def test_the_virtual_display_does_not_give_the_code_away(serve):
-    served = serve(mock=MockBoard(Config()))
-    assert served.get("/api/mock/display.png", machine=PHONE).status == 200
-    served.ask("POST", "/api/pairing/code", machine=PHONE)
-    assert served.get("/api/mock/display.png", machine=PHONE).refuses(403, "pairing code")
-    assert served.get("/api/mock/display.png").status == 200
 
 
 def test_pairing_outlasts_a_restart_and_no_token_is_kept(serve, tmp_path):
@@ -184,7 +170,7 @@ def test_only_the_boards_own_names_are_answered(served, monkeypatch):
     ids=["cut", "binary", "deep", "list", "large"],
 )
 def test_a_bad_body_gets_a_clear_refusal(served, body, status, words):
-    assert served.ask("POST", "/api/commands/pause", body).refuses(status, words)
+    assert served.ask("POST", "/api/commands/new-game", body).refuses(status, words)
 
 
 def test_an_oversized_upload_is_refused_whether_or_not_it_says_its_size(served, monkeypatch):
@@ -196,7 +182,9 @@ def test_an_oversized_upload_is_refused_whether_or_not_it_says_its_size(served, 
 
 def test_a_body_that_never_comes_is_given_up_on(served, monkeypatch):
     monkeypatch.setattr(limits, "BODY_SECONDS", 0.05)
-    assert served.ask("POST", "/api/commands/pause", headers={"Content-Length": "9"}).refuses(408, "in time")
+    assert served.ask("POST", "/api/commands/new-game", headers={"Content-Length": "9"}).refuses(
+        408, "in time"
+    )
 
 
 def test_malformed_http_gets_a_400_and_leaves_no_traceback(served, caplog):
@@ -214,15 +202,15 @@ def test_connections_are_limited_for_each_machine_and_in_all(served, monkeypatch
 
         def hold(machine):
             link = stack.enter_context(closing(served.connect(machine)))
-            link.request("GET", "/api/state")
-            assert link.getresponse().read().startswith(b'{"key"')
+            link.request("GET", "/api/pairing")
+            assert link.getresponse().read().startswith(b'{"role"')
 
         hold(PHONE)
         hold(PHONE)
         assert served.get("/api/state", machine=PHONE).refuses(429, "this machine already has 2")
         hold(TABLET)
         assert served.get("/api/state", machine=TABLET).refuses(429, "the board already has 3")
-    until(lambda: served.get("/api/state", machine=PHONE).status == 200)
+    until(lambda: served.get("/api/pairing", machine=PHONE).status == 200)
 
 
 @pytest.mark.parametrize("said", [b"", b"GET / HTTP/1.1\r\nHost: loc"])

@@ -5,11 +5,9 @@ from contextlib import asynccontextmanager, closing
 import aiohttp
 import pytest
 
-from boardctl.config import Config
 from boardctl.game.commands import Remark
-from boardctl.mock.board import MockBoard
 from boardctl.web import limits, live
-from tests.web.served import HERE, PATIENCE_S, PHONE, UPGRADE
+from tests.web.served import HERE, PATIENCE_S, UPGRADE
 
 
 @asynccontextmanager
@@ -82,20 +80,3 @@ def test_a_watcher_that_never_reads_holds_nobody_up_and_is_dropped(served, monke
         deaf.request("GET", "/api/live", headers=UPGRADE)
         assert deaf.sock.recv(12, socket.MSG_WAITALL).endswith(b"101")
         assert asyncio.run(watch()) > 1
-
-
-def test_the_display_is_kept_from_the_unpaired_while_it_shows_a_code(serve):
-    served = serve(mock=MockBoard(Config()))
-    served.ask("POST", "/api/pairing/code", machine=PHONE)
-
-    async def topics_seen_from(machine):
-        async with watching(served, machine) as watcher:
-            passed = []
-            await hear(watcher, "wood", passed=passed)
-            for now in (True, False):
-                served.ask("PUT", "/api/mock/squares/e4", {"occupied": now})
-                await hear(watcher, "wood", lambda wood, now=now: ("e4" in wood["pieces"]) == now, passed)
-            return passed
-
-    assert "display" in asyncio.run(topics_seen_from(HERE))
-    assert "display" not in asyncio.run(topics_seen_from(PHONE))

@@ -146,7 +146,7 @@ def test_playing_anyway_is_offered_late_and_asked_about(served):
         return {choice["label"]: choice for choice in now["message"]["choices"] + now["actions"]}
 
     served.play("e4 e5")
-    assert served.command("take-back").status == 200
+    served.send(do.TakeBack())
     served.wait(9000)
     assert "Play anyway" not in labelled()
     served.wait(1000)
@@ -164,10 +164,10 @@ def test_playing_anyway_is_offered_late_and_asked_about(served):
 def test_what_would_be_refused_is_not_offered():
     assert "Hint" not in offers(scenes.lesson())
     face = scenes.computers_move(coaching=True, clock="5+0")
-    assert not {"Hint", "Pause"} & set(offers(face)) and not {"hint", "pause"} & set(state(face)["allowed"])
+    assert not {"Hint", "Pause"} & set(offers(face))
     assert "lit move" in refusal(face.view, do.Pause(), face.now)
     face.play("Nf6")
-    assert {"Hint", "Pause"} <= set(offers(face)) and {"hint", "pause"} <= set(state(face)["allowed"])
+    assert {"Hint", "Pause"} <= set(offers(face))
 
     face = after("")
     face.send(do.NewGame(partner=replace(scenes.COMPUTER, guided=frozenset({chess.WHITE}))))

@@ -12,6 +12,7 @@ from boardctl.game.commands import ChangeSetting, Fault, NamePlayers, NewGame, R
 from boardctl.game.record import GameRecord, Partner, Variation
 from boardctl.game.requests import ShutDown
 from boardctl.reading.report import Guess
+from boardctl.web.guard import Guard
 from tests.web.served import PHONE as OTHER_MACHINE
 from tests.web.shelf import keep, record
 from tests.web.test_sheet import STUDY, moves
@@ -207,17 +208,18 @@ def test_a_link_that_falls_silent_is_stale_too(served, visit):
 def test_another_device_is_asked_for_the_code_and_then_has_its_way(served, visit):
     served.play("e4")
     phone = visit(served, **PHONE, extra_http_headers={"X-Forwarded-For": OTHER_MACHINE})
-    phone.press("Take back")
+    phone.press("Type a code instead")
     phone.dialog.get_by_label("Code").fill("0")
     phone.press("Pair")
     expect(phone.dialog).to_contain_text("not the one")
     assert served.moves == "e4"
     phone.dialog.get_by_label("Code").fill(served.code)
     phone.press("Pair")
+    phone.press("Take back")
     phone.press("Yes")
     expect(phone.status).to_contain_text("White pawn: e4→e2")
     assert served.moves == ""
-    phone.was_refused(401, 403)
+    phone.was_refused(403)
 
 
 def test_names_and_comments_stay_text_and_every_screen_fits_a_phone(served, visit):
@@ -412,3 +414,31 @@ def test_the_page_rounds_a_clock_as_the_display_does(served, visit):
     assert [(seconds(text), "." in text) for text in on_page] == [
         (seconds(text), "." in text) for text in map(time_text, left)
     ]
+
+
+def test_a_stranger_sees_only_pairing_and_a_link_lets_it_watch_or_pairs_it(serve, visit, monkeypatch):
+    served = serve(clock="5+0")
+    served.send(NamePlayers("Ann", "Ben"))
+    served.play("e4 e5")
+    host, phone = visit(served, "settings"), visit(served, **PHONE)
+    host.press("Invite a guest")
+    secret = host.dialog.get_by_label("Link").input_value().partition("#")[2]
+    host.page.close()
+    monkeypatch.setattr(Guard, "_is_local", lambda *_: False)
+
+    def arrive(fragment):
+        phone.page.goto("about:blank")
+        phone.page.goto(f"http://{phone.origin}/#{fragment}")
+
+    arrive("/games")
+    expect(phone.page.get_by_role("heading", name="Pair this device")).to_be_visible()
+    assert "Ann" not in phone.page.content()
+    arrive(secret)
+    served.play("Nf3")
+    expect(phone.status).to_have_text("Black to move")
+    expect(phone.page.locator('.seat[data-side="white"]')).to_contain_text("Ann")
+    expect(phone.page.get_by_role("link", name="Games")).to_be_hidden()
+    assert phone.fits() and secret not in phone.page.url
+    arrive(served.server.for_display.pairing_key)
+    expect(phone.page.get_by_role("link", name="Games")).to_be_visible()
+    expect(phone.button("Pause")).to_be_visible()

@@ -65,7 +65,7 @@ def _upright(layout: Layout) -> Image:
             _promotion(canvas, promotion, layout)
             return canvas.image
         case Address() as address:
-            _address(canvas, address.url, layout)
+            _address(canvas, address.url, address.key, layout)
             return canvas.image
         case Diagram() as diagram:
             _diagram(canvas, diagram, layout)
@@ -208,9 +208,9 @@ def _diagram(canvas: Canvas, diagram: Diagram, layout: Layout) -> None:
         canvas.text(left, KEYS_TOP - index * LINE, label)
 
 
-def _address(canvas: Canvas, url: str, layout: Layout) -> None:
+def _address(canvas: Canvas, url: str, key: str, layout: Layout) -> None:
     """Dark modules on a lit square, since not every phone reads a QR code the other way round."""
-    left = HEIGHT + 3 if _qr_code(canvas, url) else 0
+    left = HEIGHT + 3 if _qr_code(canvas, f"{url}/#{key}" if key else url) else 0
     room = WIDTH - left
     name, colon, port = words.host(url).rpartition(":")
     lines = wrapped(name + colon + port, room)

@@ -66,6 +66,7 @@ class Promotion:
 @dataclass(frozen=True, slots=True)
 class Address:
     url: str
+    key: str = ""  # only in the QR code, which then pairs the phone that scans it
 
 
 @dataclass(frozen=True, slots=True)

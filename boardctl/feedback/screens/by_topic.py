@@ -30,7 +30,7 @@ from boardctl.feedback.topics import Scene, Topic
 from boardctl.game import commands, partners, queries, requests
 from boardctl.game.allowed import allows
 from boardctl.game.commands import RemarkKind
-from boardctl.game.rated import is_unconfirmed
+from boardctl.game.rated import is_unconfirmed, rests_on_guess, why_unrated
 from boardctl.game.start import is_usual
 from boardctl.game.view import Phase, View
 from boardctl.rules.names import side_name
@@ -219,15 +219,24 @@ def _result(scene: Scene) -> Screen:
     confirming = requests.SetResult(view.record.key, view.record.result)
     if view.result_in_doubt:
         keys[Button.UP] = Choice("Change", opens=menu.which_result)
-    elif not view.going_over and is_unconfirmed(view.record) and allows(view, confirming, scene.now):
+    elif _asks_to_confirm(view) and allows(view, confirming, scene.now):
         how = "Confirm it, if it is right." if scene.outputs.buttons else "Confirm it on the page."
-        last = f"This result is a guess.\n{words.centre(view) or how}"
+        last = f"{words.doubt(view.record)}\n{words.centre(view) or how}"
         keys[Button.UP] = Choice("Confirm", confirming)
+    elif view.record.ignored_flag:
+        last, keys[Button.UP] = "A flag was ignored.", menu.FLAG
     elif request := words.centre(view):
         last, keys[Button.UP] = request, menu.ANSWER
     score, why = words.score(view.record.result), words.reason(view.record, words.last_move(view))
     title = "This line" if view.going_over else "Game over"
     return Screen(Card(f"{title} · {score}", f"{why}\n{last}".strip(), outcome), keys)
+
+
+def _asks_to_confirm(view: View) -> bool:
+    """A guess matters to the moves. The other doubts matter only to a rating."""
+    record = view.record
+    rated = not why_unrated(replace(record, confirmed=True))
+    return not view.going_over and is_unconfirmed(record) and (rated or rests_on_guess(record))
 
 
 def _fallen_king(scene: Scene) -> Screen | None:

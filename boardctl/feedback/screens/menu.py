@@ -63,11 +63,12 @@ def _more(scene: Scene) -> Listing:
     choices += fair_game.row(scene)
     choices.append(Choice("Settings", opens=settings, name="settings"))
     if view.address:
-        choices.append(Choice("Phone", opens=_phone))
+        choices.append(Choice("Phone", opens=_phone, value=words.code(view.pairing_code).strip()))
     if problems := words.problems(scene):
         choices.append(Choice("Problems", opens=_problems, value=str(len(problems))))
     runs_on = view.online.playing or (view.record.on_server and view.clock)
     warning = words.CLOCK_RUNS_ON if runs_on else "The game is saved first."
+    warning = words.NOT_SAVED if view.unsaved else warning
     choices.append(confirmed(scene, "Shut down", warning, requests.ShutDown()))
     return Listing("More", choices)
 
@@ -76,6 +77,8 @@ MENU = Choice("Menu", opens=main)
 MORE = Choice("More", opens=_more)
 SWAP = Choice("Swap", commands.TurnBoard())
 HINT = Choice("Hint", requests.GiveHint())
+FLAG = Choice("Flag", commands.RestoreFlag())
+_COUNT_FLAG = Choice("Count the flag", commands.RestoreFlag())
 BEST = Choice("Best move", requests.ShowBestMove())
 
 
@@ -89,7 +92,7 @@ def _in_play(scene: Scene) -> Iterator[Choice]:
         yield Choice("Promote to", opens=promotion)
     if view.claim or view.claim_moves:
         yield claim(scene, "Claim draw")
-    yield from (pause(view), HINT, BEST, take_back(scene))
+    yield from (pause(view), HINT, BEST, take_back(scene), _COUNT_FLAG)
     yield from submenu(scene, "Which move?", which_move)
     if not view.practice:
         if view.draw_offer is None:
@@ -130,7 +133,7 @@ def _between_games(scene: Scene) -> Iterator[Choice]:
         )
         yield Choice("Review last game", requests.ReviewGame(), name="review")
     yield from past_games.row(scene)
-    yield take_back(scene)
+    yield from (take_back(scene), _COUNT_FLAG)
     if view.phase is Phase.OVER:
         yield from submenu(scene, "Which move?", which_move)
     if view.phase is Phase.SETUP and scene.stuck:
@@ -196,6 +199,7 @@ def which_result(scene: Scene) -> Listing:
             f"{when}: {words.outcome(record.result)}",
             commands.ChooseResult(record is view.record),
             then=Then.DONE,
+            value=f"move {words.last_number(record)}",
         )
         for when, record in endings
         if record
@@ -302,7 +306,7 @@ def _puzzles(scene: Scene) -> Listing:
 
 def _phone(scene: Scene) -> Screen:
     pair = Choice("Pair", requests.ShowPairingCode())
-    return Screen(Address(scene.view.address), {Button.BACK: BACK, Button.OK: pair})
+    return Screen(Address(scene.view.address, scene.view.pairing_key), {Button.BACK: BACK, Button.OK: pair})
 
 
 def _problems(scene: Scene) -> Screen:

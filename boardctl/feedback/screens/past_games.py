@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from boardctl.basics import Button
@@ -15,9 +16,9 @@ from boardctl.feedback.topics import Scene
 from boardctl.game import queries
 from boardctl.game.commands import TakeUp
 from boardctl.game.household import POINTS, is_ours, is_shelved
-from boardctl.game.rated import is_unconfirmed
+from boardctl.game.rated import is_unconfirmed, rests_on_guess
 from boardctl.game.record import GameRecord
-from boardctl.game.requests import SetResult
+from boardctl.game.requests import ChooseEnding, SetResult
 from boardctl.game.view import View
 from boardctl.rules.ending import Reason
 from boardctl.rules.names import side_name
@@ -32,7 +33,11 @@ def row(scene: Scene) -> Iterator[Choice]:
 def who_won(scene: Scene) -> Listing | None:
     """The cursor starts on the result as it is stored, so a press out of habit changes nothing."""
     game = scene.view.household.game(scene.view.household.asking)
-    return Listing("Who won?", _results(game), "Later") if game and scene.outputs.buttons else None
+    if not game or not scene.outputs.buttons:
+        return None
+    if game.other and scene.view.household.asking_where:
+        return replace(_where(game.key, scene), back="Later")
+    return Listing("Who won?", _results(game), "Later")
 
 
 def offer(scene: Scene) -> Screen | None:
@@ -66,11 +71,22 @@ def _game(key: str, scene: Scene) -> Listing:
         return Listing("Past games", [])
     choices = [Choice("Play on", opens=partial(_take_up, key))] if is_shelved(game) else []
     if is_unconfirmed(game):
-        choices.append(Choice("Confirm result", SetResult(key, game.result), then=Then.STAY, value="a guess"))
+        why = "a guess" if rests_on_guess(game) else ""
+        choices.append(Choice("Confirm result", SetResult(key, game.result), then=Then.STAY, value=why))
+    if game.other and game.filed:
+        choices.append(Choice("Where did it end?", opens=partial(_where, key)))
     choices.append(
         Choice("Who won?", opens=partial(_who_won, key), value=words.score(game.result).strip("*"))
     )
     return Listing(words.pairing(game), [*choices, Choice("Diagram", opens=partial(_diagram, key))])
+
+
+def _where(key: str, scene: Scene) -> Listing:
+    game = _find(scene.view, key)
+    if not game or not game.other:
+        return Listing("Where did it end?", [])
+    own = Choice(words.ending(game), ChooseEnding(key, False), value="✓", current=True)
+    return Listing("Where did it end?", [own, Choice(words.ending(game.other), ChooseEnding(key, True))])
 
 
 def _who_won(key: str, scene: Scene) -> Listing:

@@ -149,6 +149,8 @@ def _news(scene: Scene) -> tuple[str, dict[Button, Choice]]:
         return request, {Button.UP: menu.ANSWER}
     if view.first_ending:
         return "\n".join([words.kept(view.first_ending), *scene.notices]), {Button.UP: menu.BEST}
+    if notices.FLAG_IGNORED in scene.notices:
+        return notices.FLAG_IGNORED, {Button.UP: menu.FLAG}
     if notices.MIRRORED in scene.notices:  # the switches feel the same as when Black moves first
         return "\n".join(scene.notices), {Button.UP: replace(menu.SWAP, label="Black began")}
     guessed = view.settings.white_side == "auto" and record.fen == chess.STARTING_FEN and not record.partner

@@ -1,6 +1,6 @@
 // Requests to the board. One that needs pairing asks for the code, and is then sent again.
 
-import { Refusal, dialog, field, h } from "./dom.js";
+import { Refusal, dialog, field, h, sentence, setText } from "./dom.js";
 import { reconnect } from "./live.js";
 
 const NO_ANSWER = "The board is not answering.";
@@ -55,11 +55,18 @@ export function pair() {
 }
 
 async function askForCode() {
-  const showCode = () => call("POST", "/api/pairing/code");
+  const where = h("p.note", { role: "status" });
+  // A code that is refused here can still be had from the board's menu.
+  const showCode = () =>
+    call("POST", "/api/pairing/code").then(
+      ({ hidden }) => setText(where, hidden),
+      (refusal) => setText(where, `${sentence(refusal.message)}.`),
+    );
   await showCode();
   const code = h("input.code", { inputmode: "numeric", autocomplete: "one-time-code", required: true, maxlength: 12 });
   const body = [
-    h("p", {}, "Anyone here may watch. To change things, type the six digits on the board's display, once."),
+    h("p", {}, "Type the six digits on the board's display, once."),
+    where,
     field("Code", code),
     h("p.note", {}, "No display in sight? Run ", h("code", {}, "boardctl pair"), " on the board's computer."),
   ];

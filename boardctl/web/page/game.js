@@ -84,7 +84,7 @@ export async function gameScreen(signal, id, reviewNow) {
     for (const side of SIDES) seats[side].show(line, ply);
     redraw(remarks, [ply, number], remarksHere);
     setText(title, pairing(game));
-    setText(outcome, game.unconfirmed ? `${game.outcome}. This result is a guess.` : game.outcome);
+    setText(outcome, game.unconfirmed ? `${game.outcome}. ${game.unconfirmed}` : game.outcome);
     setText(rated, ratingText(game));
     confirming.hidden = !game.unconfirmed;
     if (before !== [ply, number].join()) speak(line.labels[ply - 1] ?? "The starting position");

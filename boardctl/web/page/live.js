@@ -4,12 +4,13 @@ const SILENCE_MS = 10_000; // the board speaks every four seconds
 const RETRY_MS = [250, 500, 1000, 2000, 4000];
 
 /** `clockAt` is when `clock` was true, by `performance.now()`. */
-export const live = { hello: null, state: null, clock: null, clockAt: 0, wood: null, display: null, stale: false };
+export const live = { hello: null, state: null, clock: null, clockAt: 0, wood: null, display: null, stale: false, stranger: false };
 
 const listeners = new Set();
 let socket = null;
 let timer;
 let failures = 0;
+let attempts = 0;
 let heardAt = Date.now();
 
 /** Calls `listener(topic)` on each change, until `signal` aborts. */
@@ -31,7 +32,8 @@ export function followGames(listener, signal) {
 }
 
 function tell(topic) {
-  for (const listener of [...listeners]) listener(topic);
+  // One may end a screen, whose own listeners could not read what comes next.
+  for (const listener of [...listeners]) if (listeners.has(listener)) listener(topic);
 }
 
 function after(ms, action) {
@@ -69,8 +71,20 @@ function hear(event) {
   tell(type);
 }
 
-export function reconnect() {
+/** A refused WebSocket does not say why, so the board is first asked who this is. */
+export async function reconnect() {
   hangUp();
+  const attempt = ++attempts;
+  after(SILENCE_MS, lose);
+  const answer = await fetch("/api/pairing").then((response) => response.json()).catch(() => ({}));
+  if (attempt !== attempts) return;
+  if (!answer.role) return lose();
+  live.stranger = answer.role === "stranger";
+  if (live.stranger) {
+    Object.assign(live, { state: null, stale: false });
+    after(SILENCE_MS, reconnect);
+    return tell("stranger");
+  }
   socket = new WebSocket(`${location.protocol.replace("http", "ws")}//${location.host}/api/live`);
   socket.onmessage = hear;
   socket.onclose = lose;

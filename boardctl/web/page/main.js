@@ -9,6 +9,8 @@ import { follow, live, reconnect } from "./live.js";
 import { playScreen } from "./play.js";
 import { ratingsScreen } from "./ratings.js";
 import { settingsScreen } from "./settings.js";
+import { guestScreen } from "./watching.js";
+import { useLink, welcomeScreen } from "./welcome.js";
 
 // A screen is made from a signal, which aborts when it is left, and from its pattern's groups.
 const SCREENS = [
@@ -22,22 +24,27 @@ const SCREENS = [
 
 const main = document.getElementById("screen");
 let visit = null;
-let shownFor = null; // whether the screen was made for a simulated board
+let shownFor = null; // the `audience` that the screen was made for
 let failed = false;
 let link = ""; // of the online game on the board
+
+const audience = () => (live.stranger ? "stranger" : `${live.hello.paired} ${live.hello.mock}`);
 
 function closeDialogs() {
   for (const box of document.querySelectorAll("dialog")) box.close();
 }
 
 async function open() {
-  if (!live.state) return;
+  if (!live.state && !live.stranger) return;
   const first = !visit;
   visit?.abort();
   visit = new AbortController();
   const { signal } = visit;
-  [shownFor, failed] = [live.hello.mock, false];
-  const [pattern, make, tab] = SCREENS.find(([each]) => each.test(location.hash));
+  [shownFor, failed] = [audience(), false];
+  const paired = !live.stranger && live.hello.paired;
+  document.querySelector("nav").hidden = !paired;
+  const screens = paired ? SCREENS : [[/^/, live.stranger ? welcomeScreen : guestScreen, "#/"]];
+  const [pattern, make, tab] = screens.find(([each]) => each.test(location.hash));
   for (const link of document.querySelectorAll("nav a")) link.setAttribute("aria-current", link.hash === tab && "page");
   closeDialogs();
 
@@ -60,12 +67,14 @@ follow((topic) => {
   document.body.classList.toggle("is-live", !live.stale && Boolean(live.state));
   document.getElementById("stale").hidden = !live.stale;
   if (live.stale || live.state) setText(document.getElementById("link"), live.stale ? "Not connected" : "Live");
+  if (topic === "stranger") setText(document.getElementById("link"), "Not paired");
   if (topic === "state" && link !== live.state.link) {
     link = live.state.link;
     if (link) closeDialogs(); // the first move has only seconds
   }
-  if (topic === "state" && (shownFor !== live.hello.mock || (failed && wasStale))) open();
+  if (["state", "stranger"].includes(topic) && (shownFor !== audience() || (failed && wasStale))) open();
 });
-addEventListener("hashchange", open);
+addEventListener("hashchange", async () => ((await useLink()) ? reconnect() : open()));
+await useLink();
 finishLinking();
 reconnect();

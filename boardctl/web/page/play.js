@@ -1,6 +1,5 @@
 // The first screen: the game on the board now.
 
-import { pair } from "./api.js";
 import { Board, pieceIcon } from "./board.js";
 import { SIDES, ends, other, pieceName, personSide, piecesOf, playerName, seenBy } from "./chess.js";
 import { choiceButton, messageParts } from "./choices.js";
@@ -9,7 +8,7 @@ import { button, h, put, redraw, setText } from "./dom.js";
 import { follow, live } from "./live.js";
 import { MoveList } from "./moves.js";
 import { nameThePlayers } from "./newgame.js";
-import { shareGame } from "./share.js";
+import { download, shareGame } from "./share.js";
 import { Wood, arrange, woodOrder } from "./wood.js";
 
 const viewer = { flipped: false, side: null }; // `side` is the one played against a partner
@@ -28,7 +27,6 @@ export function playScreen(signal) {
   const controls = h("div.actions", { role: "group", "aria-label": "Game" });
   const troubles = h("section.stack.problems", { "aria-label": "Problems" });
   const opening = h("h2.opening");
-  const watching = h("p.note.watching", {}, "You are watching. ", button("Pair to take part", pair, "quiet"));
 
   function flip() {
     viewer.flipped = !viewer.flipped;
@@ -53,26 +51,28 @@ export function playScreen(signal) {
       messageParts(message),
       help && h("div.buttons", {}, button(help.label, () => arrange(help.position), "primary")),
     ]);
-    redraw(troubles, problems, () => problems.map((text) => h("p.remark.warning", {}, text)));
+    redraw(troubles, problems, () => [
+      problems.map((text) => h("p.remark.warning", {}, text)),
+      state.unsaved && download("Download the unsaved games", "/api/unsaved.pgn"),
+    ]);
     const actions = state.actions.filter(({ id }) => !message.choices.some((choice) => choice.id === id && !choice.name));
     redraw(controls, actions, () => actions.map((choice) => choiceButton(choice)));
     setText(opening, state.opening || (state.chess960 ? "Chess960" : "Moves"));
     opening.title = state.opening;
     moves.draw(linesOf(state));
     moves.point(state.played.length);
-    watching.hidden = live.hello.may_change;
   }
 
   const tools = [button("Flip", flip, "quiet"), button("PGN", () => shareGame(live.state), "quiet")];
   const sheet = h("section.card.sheet", {}, h("header", {}, opening, tools), moves.element);
-  const side = h("div.side", {}, wood?.panel, news, controls, troubles, sheet, watching);
+  const side = h("div.side", {}, wood?.panel, news, controls, troubles, sheet);
   follow(show, signal);
   show();
   return h("div.at-table.live", {}, h("h1.unseen", {}, "The game in play"), table, side);
 }
 
 /** While a finished game is gone over, the line on the wood comes first, and the game's ending is a variation. */
-function linesOf({ played, played_sans: sans, labels, illegal, inferred, guesses, variations, first_ending: ending }) {
+export function linesOf({ played, played_sans: sans, labels, illegal, inferred, guesses, variations, first_ending: ending }) {
   const others = [...variations];
   const ply = ending?.played.findIndex((move, index) => move !== played[index]) ?? -1;
   const rest = ending?.labels.slice(ply);

@@ -1,10 +1,11 @@
 // What players can change without editing a file. The board keeps these, so every device sees the same.
 
-import { call, command, pair } from "./api.js";
+import { call, command } from "./api.js";
 import { button, counted, dialog, h, select, toast } from "./dom.js";
 import { lichessCard } from "./lichess.js";
 import { follow, live, reconnect } from "./live.js";
 import { clockField } from "./newgame.js";
+import { inviteGuest } from "./welcome.js";
 
 export function settingsScreen(signal) {
   const controls = {};
@@ -16,7 +17,6 @@ export function settingsScreen(signal) {
     // Only on a change, so that a clock is not wiped while it is being typed.
     if (live.state.settings.clock !== shownClock) clock.set(live.state.settings.clock);
     shownClock = live.state.settings.clock;
-    pairButton.hidden = live.hello.may_change;
   }
 
   async function change(name, value) {
@@ -39,7 +39,6 @@ export function settingsScreen(signal) {
   }
 
   const clock = clockField(live.state.settings.clock, () => change("clock", clock.value()));
-  const pairButton = button("Pair this device", pair, "primary");
 
   const screen = h(
     "div.column",
@@ -52,9 +51,9 @@ export function settingsScreen(signal) {
       Object.entries(live.hello.settings).map(setting),
     ),
     lichessCard(),
-    h("div.actions", {}, pairButton, button("Unpair all devices", unpairAll)),
+    h("div.actions", {}, button("Invite a guest", inviteGuest), button("Unpair all devices", unpairAll)),
   );
-  follow((topic) => ["state", "hello"].includes(topic) && show(), signal);
+  follow((topic) => topic === "state" && show(), signal);
   show();
   return screen;
 }
@@ -64,6 +63,6 @@ function unpairAll() {
     toast(`Unpaired ${counted((await call("DELETE", "/api/pairing")).forgotten, "device")}.`);
     reconnect();
   }
-  const words = h("p", {}, "Each phone will need a new code before it can change anything.");
+  const words = h("p", {}, "Each phone will have to pair again, and guests' links will stop working.");
   return dialog("Unpair all devices?", words, { yes: "Unpair", grave: true, accept });
 }

@@ -34,7 +34,7 @@ export async function copyPgn(path) {
 /** The game in play, or before its first move the last one. */
 export async function shareGame(state) {
   const box = textBox(await getText("/api/game.pgn"));
-  const current = state.played.length > 0 && !state.practice;
+  const current = (state.played.length > 0 || Boolean(state.first_ending)) && !state.practice;
   const copy = button("Copy", async () => {
     await copyFrom(box);
     copy.textContent = "Copied";

@@ -1,6 +1,6 @@
 // The virtual board: a hand that works the mock's switches, and what reached its LEDs and display.
 
-import { call, pair } from "./api.js";
+import { call } from "./api.js";
 import { Tray } from "./board.js";
 import { SIDES, SQUARES, START, kindOf, piecesOf, seenBy, sideOf } from "./chess.js";
 import { button, choice, dialog, field, h, reporting, select, svg } from "./dom.js";
@@ -43,10 +43,7 @@ export class Wood {
     const table = {
       pieceAt: (square) => this.#pieces()[square],
       set: (square, piece) => this.#touch(wired(square), piece, piece ?? this.#pieces()[square]),
-      mayLift() {
-        if (!live.hello.may_change) reporting(pair)();
-        return live.hello.may_change && !live.stale;
-      },
+      mayLift: () => !live.stale,
       // In Chess960 the king may castle onto its rook's square, and the rook then waits beside the board.
       mayTake: (piece, victim) =>
         sideOf(piece) !== sideOf(victim) ||
