@@ -30,7 +30,7 @@ def _mass(story: Story) -> float:
     """Its weight with its rivals, as a multiple of its own."""
     by_ply: dict[int, float] = defaultdict(lambda: 1.0)
     for rival in story.rivals:
-        by_ply[rival.changes[0].number] += exp(-rival.lag)
+        by_ply[rival.changes[0].number] += model.odds(rival.lag, story.line.missed)
     return prod(by_ply.values())
 
 
@@ -78,7 +78,9 @@ def other_readings(stories: Sequence[Story], shown: Story) -> dict[int, Readings
     asleep: dict[int, Readings] = defaultdict(lambda: defaultdict(float))
     for rival in shown.rivals:
         for ply in rival.changes:
-            asleep[ply.number][None if ply.step and ply.step.illegal else ply.move] += exp(-rival.lag)
+            asleep[ply.number][None if ply.step and ply.step.illegal else ply.move] += model.odds(
+                rival.lag, line.missed
+            )
     for number, readings in asleep.items():
         share = (1 - sum(found[number].values())) / (1 + sum(readings.values()))
         for move, weight in readings.items():

@@ -11,6 +11,7 @@ from boardctl.reading import model
 from boardctl.reading.events import Event
 from boardctl.reading.ply import Ply
 from boardctl.reading.propose import catch_up, starts
+from boardctl.reading.search import SLICE_GAP_MS
 from boardctl.reading.story import Context, Story
 from boardctl.reading.switches import Sides
 from boardctl.rules.squares import OPENING, seats
@@ -37,7 +38,7 @@ class Gap:
         """Call it at `wake`. Returns the stories so far if there are new ones."""
         self._search = self._search or catch_up.CatchUp(self._roots(), self._context)
         found = self._search.run_slice()
-        self.wake = inf if self._search.done else self._context.now + catch_up.SLICE_GAP_MS
+        self.wake = inf if self._search.done else self._context.now + SLICE_GAP_MS
         self.fits_new_game = bool(found) and self._is_new_game(found[0])
         return [story for story in found if story.line.start is not self._opening.start]
 

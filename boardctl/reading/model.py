@@ -140,6 +140,8 @@ DEAD_SWITCH: Final = 0.0015
 HINDSIGHT: Final = 0.6
 # Of two lines that differ by a repetition, the costlier proves right less often than its cost says.
 SAME_POSITION: Final = 1.2
+# On a board that keeps missing landings, rivals prove right more often than their costs say.
+TRUST: Final = 0.82
 PONDERING: Final = 0.06  # the share of lifts in which the piece is held in thought
 THINKING_WEIGHT: Final = 0.9
 PAUSING_WEIGHT: Final = 0.9
@@ -147,6 +149,7 @@ OVERLAP_MS: Final[Millis] = 110  # a hand may act this long before its turn
 SAME_TOUCH_MS: Final[Millis] = 300  # a magnet that crosses a reed closes it twice within this long
 PASSING_MS: Final[Millis] = 170  # a piece that leaves a square sooner had not come to rest
 SETTLING_MS: Final[Millis] = 1500
+PONDERED_MS: Final[Millis] = 3000  # a piece that is off its square for longer is not just being moved
 KING_FOLLOWS_MS: Final[Millis] = 3000
 STOOD_MS: Final[Millis] = 2000  # a move that stood this long was meant
 FAST_PACE_MS: Final[Millis] = 1600
@@ -155,6 +158,11 @@ STOPPED_MS: Final[Millis] = 10_000  # play may have stopped, if that is also wel
 LONGEST_HOLD_MS: Final[Millis] = 60_000
 USUAL_CARRY_MS: Final[Millis] = 800
 USUAL_PACE_MS: Final[Millis] = 3000
+
+
+def odds(lag: float, missed: tuple[int, ...]) -> float:
+    """Of a rival against its host, whose line has missed those landings."""
+    return exp(-lag * (TRUST if len(missed) > 1 else 1))
 
 
 def early(ms: Millis) -> float:

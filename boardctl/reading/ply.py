@@ -132,6 +132,11 @@ class Ply:
         return self.sight is Sight.UNFELT or self.sight is Sight.UNSEEN
 
     @property
+    def misses_things(self) -> bool:
+        """Whether the board has yet failed to feel a landing or a capture."""
+        return bool(self.missed or self.unseen_captures)
+
+    @property
     def flight(self) -> Millis:
         """How long after `landed` its piece may really have come down."""
         return min(400, self.pace / 8) if self.hidden else 0

@@ -21,9 +21,8 @@ SEND = 0.998  # one that is less likely is not sent to a server unless the playe
 OBJECT = 0.9  # that something is amiss
 SHOW_ENDING = 0.7  # a mate that was not felt to land
 PLAIN = 0.99  # a move that is less likely is asked about
-# That a piece which seems to be in a hand has moved, until the board has been still for so long. In the end
-# a piece that has more likely fallen off must be asked back instead.
-ASK_VANISHED = ((3000, 0.2), (12_000, 0.03), (inf, 0.6))
+ASK_VANISHED = 0.2  # that a piece which seems to be in a hand has moved
+KEEP_ASKING = 0.6  # in the end, one that has more likely fallen off must be asked back instead
 ASKED_PLIES = 4  # a question is dropped once play has gone on for so many
 MOST_CANDIDATES = 6
 SHOW_LAG = 6.0  # no story is shown that costs this much more than the best
@@ -31,8 +30,16 @@ LEAD = 3.0  # rearranging is believed once it costs this much less than play
 
 PAUSE_MS: Millis = 900
 LONG_PAUSE_MS: Millis = 3000
-ASK_MS: Millis = 1500
-STILL_MS = (PAUSE_MS, ASK_MS, LONG_PAUSE_MS, 7000, 12_000, 20_000)  # the chances are weighed again after each
+ASK_MS: Millis = 1500  # before asking for a piece that seems to be in a hand
+PATIENCE_MS: Millis = 7000  # the same, on a board that has missed nothing yet
+STILL_MS = (
+    PAUSE_MS,
+    ASK_MS,
+    LONG_PAUSE_MS,
+    PATIENCE_MS,
+    12_000,
+    20_000,
+)  # the chances are weighed again after each
 GESTURE_MS: Millis = 300  # a takeback or a signal stands this long before it is shown
 GLITCH_MS: Millis = 700  # disorder that ends sooner was a fault of the wiring
 SECOND_HAND_MS: Millis = 400  # while another of the mover's pieces is up
@@ -237,13 +244,14 @@ class Policy:
         line, moved_since = shown.line, 0
         if self.mistake or self.clearing or not (still or asked):
             return None
-        if shown.missing and still >= ASK_MS:
+        if shown.missing and still >= (ASK_MS if line.misses_things else PATIENCE_MS):
             moves = belief.next_moves(stories, line)
             moved = sum(moves.values())
             # A plain move is left to its reply, unless none comes, or a partner has yet to hear of it.
             urgent = self._context.expected.guided or still > LONG_PAUSE_MS
-            likely = moved >= next(least for until, least in ASK_VANISHED if still < until)
-            if likely and (urgent or max(moves.values()) < PLAIN * moved):
+            if moved >= (ASK_VANISHED if still <= PATIENCE_MS else KEEP_ASKING) and (
+                urgent or max(moves.values()) < PLAIN * moved
+            ):
                 return Question(line.number + 1, _likeliest(moves))
         for ply in line.since(line.number - ASKED_PLIES - 1)[::-1]:
             readings = self.readings.get(ply.number, {})

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import struct
 import weakref
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,6 +12,8 @@ import chess
 from boardctl.reading.likely_moves import move_cost
 from boardctl.rules.illegal import castling_rook, is_illegal, push_illegal
 from boardctl.rules.squares import castling_targets
+
+_pack = struct.Struct("8Q").pack  # bytes keep their hash, which a tuple works out each time
 
 
 def _no_position() -> None:
@@ -70,8 +73,7 @@ class Position:
         self.ours = board.occupied_co[board.turn]  # the pieces of the side to move
         self.theirs = board.occupied ^ self.ours
         kinds = board.pawns, board.knights, board.bishops, board.rooks, board.kings
-        # Python's own hash of a bitboard cannot tell a1 from f8, so the key is the numbers themselves.
-        self.key = self.ours, self.theirs, kinds, board.castling_rights
+        self.key = _pack(self.ours, self.theirs, *kinds, board.castling_rights)
         self._steps: dict[tuple[int, int, int | None], Step] = {}
         self._castlings: list[Step] | None = None
 
@@ -129,8 +131,7 @@ class Position:
 
     def differing(self, other: Position) -> chess.Bitboard:
         """The squares that do not hold the same in both."""
-        squares = self.occupied ^ other.occupied
-        squares |= self.board.occupied_co[chess.WHITE] ^ other.board.occupied_co[chess.WHITE]
-        for mine, theirs in zip(self.key[2], other.key[2], strict=True):
-            squares |= mine ^ theirs
-        return squares
+        a, b = self.board, other.board
+        sides = a.occupied ^ b.occupied | a.occupied_co[chess.WHITE] ^ b.occupied_co[chess.WHITE]
+        minor = a.pawns ^ b.pawns | a.knights ^ b.knights | a.bishops ^ b.bishops
+        return sides | minor | a.rooks ^ b.rooks | a.kings ^ b.kings

@@ -16,7 +16,7 @@ from boardctl.reading.policy import STILL_MS, Policy
 from boardctl.reading.propose import starts
 from boardctl.reading.report import Expectation, Guess, Report, TimedMove
 from boardctl.reading.reporter import Reporter
-from boardctl.reading.search import Search
+from boardctl.reading.search import SLICE_GAP_MS, Search
 from boardctl.reading.story import Context, Spell, Story
 from boardctl.reading.switches import Debouncer, Edge, Sides, Switches
 from boardctl.rules.squares import OPENING, Orientation
@@ -142,9 +142,14 @@ class Reader:
                 return
         elif self._due > now:
             return
+        elif self._search.busy:
+            self._search.run_slice()
         elif self._next_pause <= now:
             self._pause(now)
-        self._update(now)
+        if self._context.still and self._search.busy:
+            self._due = now + SLICE_GAP_MS  # nothing is urgent, so the players hear only the outcome
+        else:
+            self._update(now)
 
     def expect(self, now: Millis, expectation: Expectation) -> None:
         if expectation == self._expected:
@@ -249,10 +254,9 @@ class Reader:
             self._context.promotions = {ply: piece for ply, piece in chosen.items() if ply <= number}
         if self._expected.guided:
             self._follow_called_line()
-        self._due = (
-            policy.due
-            if self._search.at_rest and not policy.shown.wrong
-            else min(policy.due, self._next_pause)
+        at_rest = self._search.at_rest and not policy.shown.wrong
+        self._due = min(
+            policy.due, now + SLICE_GAP_MS if self._search.busy else inf if at_rest else self._next_pause
         )
 
     def _follow_called_line(self) -> None:

@@ -6,7 +6,8 @@ rivals, each a change to one ply. A rival is woken, and read on from there, when
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
+from itertools import filterfalse
 from operator import attrgetter
 
 import chess
@@ -73,33 +74,32 @@ def _as_rivals(host: Story, other: Story) -> Iterator[Rival]:
             plies = {ply.number: ply for ply in (*own, *rival.changes)}
             both = tuple(plies[n] for n in sorted(plies) if plies[n].move != host.line.back_to(n).move)
             differ = squares & ~rival.squares | rival.squares & position.differing(rival.line.position)
-            cost = other.cost - host.cost + rival.cost
-            yield Rival(
-                lag + rival.lag,
-                both,
-                _key(both),
-                differ | unfelt ^ rival.unfelt,
-                unfelt ^ rival.unfelt,
-                cost,
-                rival.line,
-                0,
-            )
+            cost, off = other.cost - host.cost + rival.cost, unfelt ^ rival.unfelt
+            key = host.line.back_to(rival.line.number).key if _is_current(other, rival) else 0
+            yield Rival(lag + rival.lag, both, _key(both), differ | off, off, cost, rival.line, key)
 
 
 def _key(plies: tuple[Ply, ...]) -> frozenset[tuple[int, int, int]]:
     return frozenset([(ply.number, ply.move.from_square, ply.move.to_square) for ply in plies])
 
 
-def refresh(host: Story) -> list[Story]:
+def _is_current(host: Story, rival: Rival) -> bool:
+    """Whether the rival's line was built on the host's moves, as far as it goes."""
+    return host.line.back_to(rival.line.number).key == rival.host_key
+
+
+def refresh(host: Story) -> Iterator[Story | None]:
     """Weigh the rivals again after the moves since they fell asleep. Those that now lead are woken."""
     fresh = []
     for rival in host.rivals:
         if not rival.squares:
             fresh += [new] if (new := _by_landings(host, rival)).lag <= MOST_LAG else []
-        elif (line := _line(host, rival)) and (lag := rival.cost + line.cost - host.line.cost) <= MOST_LAG:
+        elif (line := (yield from _line(host, rival))) and (
+            lag := rival.cost + line.cost - host.line.cost
+        ) <= MOST_LAG:
             fresh.append(rival._replace(lag=lag, line=line, host_key=host.line.key))
     host.rivals = tuple(sorted(fresh, key=_lag))
-    return wake(host, lambda rival: rival.lag < 0)
+    yield from wake(host, lambda rival: rival.lag < 0)
 
 
 def _by_landings(host: Story, rival: Rival) -> Rival:
@@ -117,37 +117,34 @@ def _by_landings(host: Story, rival: Rival) -> Rival:
     return rival._replace(lag=rival.lag + now - before, landings=now)
 
 
-def on(squares: chess.Bitboard) -> Callable[[Rival], object]:
-    return lambda rival: rival.squares & squares
-
-
-def wake(host: Story, wanted: Callable[[Rival], object], *, copies: bool = False) -> list[Story]:
-    """The wanted rivals as stories, but for those that later moves have made illegal.
+def wake(host: Story, wanted: Callable[[Rival], object], *, copies: bool = False) -> Iterator[Story | None]:
+    """The wanted rivals as stories, the likeliest first, but for those that later moves have made illegal.
 
     They leave the host, unless they are only `copies` that look for moves which the host does not have.
     """
-    woken: list[Rival] = []
-    kept: list[Rival] = []
-    for rival in host.rivals:
-        if not wanted(rival):
-            kept.append(rival)
-        elif line := _line(host, rival):
-            woken.append(rival._replace(line=line, host_key=host.line.key))
-            kept += woken[-1:] if copies else ()
-    if woken or len(kept) < len(host.rivals):
-        host.rivals = tuple(kept)
-    stories = []
+    woken = list(filter(wanted, host.rivals))
+    if woken and not copies:
+        host.rivals = tuple(filterfalse(wanted, host.rivals))
+    return _stories(host, woken, copies=copies)
+
+
+def _stories(host: Story, woken: list[Rival], *, copies: bool) -> Iterator[Story | None]:
     for rival in woken:
-        story = host.after(host.event, rival.cost, rival.line)
-        story.unfelt, story.focus = host.unfelt ^ rival.unfelt, rival.squares if copies else chess.BB_ALL
-        numbers = {ply.number for ply in rival.changes}
-        story.rivals = tuple(
-            other
-            for other in kept
-            if not other.squares & rival.squares and numbers.isdisjoint([ply.number for ply in other.changes])
-        )
-        stories.append(story)
-    return stories
+        line = yield from _line(host, rival)
+        if copies and line is not rival.line:
+            current = line and rival._replace(line=line, host_key=host.line.key)
+            host.rivals = tuple(filter(None, (current if one is rival else one for one in host.rivals)))
+        if line:
+            story = host.after(host.event, rival.cost, line)
+            story.unfelt, story.focus = host.unfelt ^ rival.unfelt, rival.squares if copies else chess.BB_ALL
+            numbers = {ply.number for ply in rival.changes}
+            story.rivals = tuple(
+                other
+                for other in host.rivals
+                if not other.squares & rival.squares
+                and numbers.isdisjoint([ply.number for ply in other.changes])
+            )
+            yield story
 
 
 def stored(line: Ply, guesses: Iterable[Guess], closed: chess.Bitboard) -> tuple[Rival, ...]:
@@ -171,12 +168,12 @@ def stored(line: Ply, guesses: Iterable[Guess], closed: chess.Bitboard) -> tuple
     return tuple(found)
 
 
-def _line(host: Story, rival: Rival) -> Ply | None:
+def _line(host: Story, rival: Rival) -> Generator[None, None, Ply | None]:
+    """The rival's line up to now, if that is still legal. It yields for each ply, as a step of work."""
     own = {ply.number: ply for ply in rival.changes}
-    line = host.line.back_to(rival.changes[0].number - 1)
-    if host.line.back_to(rival.line.number).key == rival.host_key:
-        line = rival.line
+    line = rival.line if _is_current(host, rival) else host.line.back_to(rival.changes[0].number - 1)
     for ply in host.line.since(line.number):
+        yield None
         ply, position = own.get(ply.number, ply), line.position
         old = ply.step
         assert old and ply.parent

@@ -1,13 +1,15 @@
 """The beam of stories. It alone holds belief: others tell it what was observed, and read its chances.
 
 At each edge every story pays for what the edge ends, and is then extended by the events that could explain
-what is still wrong. The cheapest go first, so that running out of work loses only the least likely.
+what is still wrong. That work is done a slice at a time, so that the loop stays free. The cheapest stories
+go first, so an edge that cuts it short loses only the least likely.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from heapq import heappop, heappush
+from itertools import chain, count, islice
 from math import inf
 from operator import attrgetter
 
@@ -28,8 +30,12 @@ SPELL_BEAM = 12.0
 LOST = 25.0  # play is followed until it costs this much more than rearranging
 WIDTH = 40
 MOST_SPELLS = 6
-MOST_WORK = 160  # stories tried for one observation, which bounds the time that it takes
-REFRESH_PLIES = 4  # sleeping rivals are weighed again after so many
+# Work is counted in steps, each of which tries one move or one story.
+MOST_WORK = 500  # for one observation
+SLICE_WORK = 48
+WAKING_WORK = 48  # at an edge, which cannot wait for a later slice
+SLICE_GAP_MS: Millis = 40  # about what one slice takes on a Pi Zero 2
+REFRESH_PLIES = 2  # sleeping rivals are weighed again after so many
 
 _rank = attrgetter("rank")
 
@@ -45,6 +51,10 @@ class Search:
         self._best_fit = inf  # of the stories that need no rule to have been broken
         self._pool: dict[Hashable, Story] = {}
         self._stories: list[Story] = []
+        self._queue: list[tuple[float, bool, int, Story]] = []  # to extend: by what was felt, then by guesses
+        self._order = count(1)
+        self._work: Iterator[None] = iter(())
+        self.busy = False  # call `run_slice` soon
         self._advance(list(stories))
 
     @property
@@ -72,13 +82,14 @@ class Search:
             ]
             likely = (story for story in resting if story.rank < stories[0].rank + 4)
             stories = [*stories, *(rearranging.begun(story, edges[0].at) for story in likely)]
-        context.now, context.still = now, 0
+        context.now, context.still, work = now, 0, 0
         for edge in edges:
-            for story in stories:
-                if story.rivals and not story.spell:
-                    for woken in rivals.wake(story, rivals.on(1 << story.switches.squares[edge.square])):
-                        woken.weigh(now)
-                        stories = [*stories, woken]
+            waking = [_touched(story, edge) for story in stories if story.rivals and not story.spell]
+            for woken in islice(chain(*waking), WAKING_WORK - work):
+                work += 1
+                if woken:
+                    woken.weigh(now)
+                    stories = [*stories, woken]
             for switches in self._sides.values():
                 switches.note(edge)
             for story in stories:
@@ -87,7 +98,7 @@ class Search:
                 else:
                     touches.feel(story, edge, context)
             self._last_edge = max(self._last_edge, edge.at)
-        self._advance(stories)
+        self._advance(stories, done=work // 2)
 
     def observe_stillness(self, now: Millis, lasted: Millis) -> None:
         self._context.now, self._context.still = now, lasted
@@ -99,21 +110,17 @@ class Search:
             and abs(best.line.number - self._refreshed) >= (1 if fresh or lasted >= 7000 else REFRESH_PLIES)
         ):
             self._refreshed = best.line.number
-            stories = [*stories, *rivals.refresh(best)]
-        self._advance(stories)
+            self._advance(stories, rivals.refresh(best))
+        else:
+            self._advance(stories)
 
     def observe(self, now: Millis, said: Callable[[Story], Iterable[Story]], *, about: int = 0) -> None:
         """Take in something that is no edge. `said` gives what becomes of each story."""
         self._context.now, self._context.limit = now, inf
-        stories = [
-            *self._stories,
-            *(
-                one
-                for story in self._stories
-                if about
-                for one in rivals.wake(story, lambda rival: any(ply.number == about for ply in rival.changes))
-            ),
-        ]
+        stories = list(self._stories)
+        for story in self._stories if about else ():
+            woken = rivals.wake(story, lambda rival: any(ply.number == about for ply in rival.changes))
+            stories += filter(None, woken)
         for story in stories:
             story.weigh(now)
             story.tried = None
@@ -124,19 +131,34 @@ class Search:
         self._context.now = now
         self._advance([*self._stories, *caught_up])
 
-    def _advance(self, stories: list[Story]) -> None:
+    def run_slice(self, steps: int = SLICE_WORK) -> None:
+        self.busy = len(list(islice(self._work, steps))) == steps
+        self._prune()
+
+    def _advance(self, stories: list[Story], first: Iterable[Story | None] = (), done: int = 0) -> None:
+        """`first` are proposals to begin with, and `done` the work that this turn has already taken."""
         context = self._context
         self._best = self._best_play = self._best_fit = context.limit = inf
-        self._pool = {}
-        queue: list[tuple[float, bool, int, Story]] = []
+        self._pool, self._queue = {}, []
         for story in stories:
             story.focus = chess.BB_ALL
             story.weigh(context.now)
-        for story in stories:
             if self._admit(story) and (story.wrong or story.spell or story.touches or not story.line.number):
-                heappush(queue, (story.rank, False, -len(queue), story))
-        work = 0
-        while queue and work < MOST_WORK:
+                heappush(self._queue, (story.rank, False, -len(self._queue), story))
+        self._work = chain(self._try(first), islice(self._extend(), MOST_WORK))
+        self.run_slice(SLICE_WORK - done)
+
+    def _try(self, proposals: Iterable[Story | None]) -> Iterator[None]:
+        for new in proposals:
+            if new:
+                new.weigh(self._context.now)
+                if self._admit(new) and (new.wrong or new.touches) and not new.spell:
+                    heappush(self._queue, (new.rank, False, next(self._order), new))
+            yield None
+
+    def _extend(self) -> Iterator[None]:
+        context, queue = self._context, self._queue
+        while queue:
             _, guessing, _, story = heappop(queue)
             if story.rank - story.claimable > context.limit or (
                 self._pool.get(story.future) is not story and (guessing or not story.touches)
@@ -148,22 +170,18 @@ class Search:
                 proposals = self._ends(story)
             else:
                 proposals = self._felt(story)
-                blinked = (
-                    story.rivals
-                    and story.touches
-                    and story.touches[-1].at >= self._last_edge
-                    and story.touches[-1].paid > model.CENTRE
+                blinked = story.rivals and story.rank - story.hope(self._last_edge) > model.CENTRE
+                held = (
+                    story.line.landings
+                    and story.event is not Event.CATCH_UP
+                    and not (story.extra or story.touches or story.owed)
                 )
-                if (story.wrong and (not story.plain or context.still)) or (blinked and not story.wrong):
-                    heappush(queue, (story.rank + 1000, True, work, story))
-            for new in proposals:
-                work += 1
-                if new:
-                    new.weigh(context.now)
-                    if self._admit(new) and (new.wrong or new.touches) and not new.spell:
-                        heappush(queue, (new.rank, False, work, new))
-            work += 1
-        self._prune()
+                wait = model.SETTLING_MS if story.line.misses_things else model.PONDERED_MS
+                stood = context.still >= wait if held else context.still
+                if (not story.plain or stood) if story.wrong else blinked:
+                    heappush(queue, (story.rank + 1000, True, next(self._order), story))
+            yield from self._try(proposals)
+            yield None
 
     def _felt(self, story: Story) -> Iterator[Story | None]:
         context = self._context
@@ -175,12 +193,15 @@ class Search:
 
     def _guesses(self, story: Story) -> Iterator[Story | None]:
         """The events that the switches did not plainly show."""
-        context = self._context
-        tried = story.wrong, story.touches, bool(context.still)
+        tried = story.wrong, story.touches, bool(self._context.still)
         explained = story.plain and story.extra and self._best_fit < story.rank
-        if story.rank > self._best_play + GUESS_BEAM or tried == story.tried or explained:
-            return
-        story.tried = tried
+        near = story.hope(self._last_edge) <= self._best_play + GUESS_BEAM
+        if near and tried != story.tried and not explained:
+            yield from self._unfelt(story)
+            story.tried = tried
+
+    def _unfelt(self, story: Story) -> Iterator[Story | None]:
+        context = self._context
         if story.rivals and story.focus == chess.BB_ALL:
             yield from self._rivals_that_may_fit(story)
         if not going_back.is_picked_up(story):
@@ -193,14 +214,15 @@ class Search:
             yield from moves.parked(story, context)
             if not story.line.number and not story.extra:
                 yield from starts.seated(story, context, self._sides, self._seats)
-        if story.extra or (story.touches and story.wrong):
+        if story.extra or (story.wrong and _may_have_captured(story)):
             yield from moves.from_stuck_switches(story, context)
             paid, restarted = story.paid - story.claimable, story.event is Event.START and story.line.number
-            if paid + model.UNDERPROMOTION < self._best_fit and not restarted:
+            one_hand = context.still or not story.missing & story.line.position.theirs
+            if paid + model.UNDERPROMOTION < self._best_fit and one_hand and not restarted:
                 room = min(self._best_fit, context.limit) + 2 - paid
                 yield from starts.excusing(story, context, self._sides, self._seats, room)
 
-    def _rivals_that_may_fit(self, story: Story) -> list[Story]:
+    def _rivals_that_may_fit(self, story: Story) -> Iterator[Story | None]:
         """Those that differ where a move may be under way, or have an unfelt piece to make it."""
         position = story.line.position
         squares = story.wrong | story.unfelt & position.ours
@@ -230,7 +252,7 @@ class Search:
 
     def _admit(self, story: Story) -> bool:
         """Whether it is now the cheapest way to its future."""
-        if story.rank > self._context.limit and not story.spell:
+        if story.rank > self._context.limit < story.hope(self._last_edge) and not story.spell:
             return False
         future = story.future
         other = self._pool.get(future)
@@ -272,6 +294,15 @@ class Search:
             if len(group) > 1:
                 rivals.fold(group[0], group[1:])
         self._stories = kept
+
+
+def _touched(story: Story, edge: Edge) -> Iterator[Story | None]:
+    square = story.switches.squares[edge.square]
+    return rivals.wake(story, lambda rival: rival.squares >> square & 1)
+
+
+def _may_have_captured(story: Story) -> bool:
+    return any(story.line.position.theirs >> touch.square & 1 for touch in story.touches)
 
 
 def _present(story: Story) -> Hashable:

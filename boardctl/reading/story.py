@@ -72,7 +72,12 @@ class Context:
         if not self.asked or self.asked.ply > line.number:
             return None
         asked, *later = (ply.step for ply in line.since(self.asked.ply - 1) if ply.step)
-        return None if any(step.squares >> asked.target & 1 for step in later) else asked.target
+        square = asked.target
+        for step in later:
+            if step.victim >> square & 1:
+                return None
+            square = step.target if step.origin == square else square
+        return square
 
     def called(self, line: Ply) -> chess.Move | None:
         """The move that must come next, which is a null move until it is known. None if any may."""
@@ -129,6 +134,10 @@ class Story:
     def claimable(self) -> float:
         """The most that a move could get back for its touches."""
         return sum([touch.paid for touch in self.touches]) if self.touches else 0
+
+    def hope(self, edge_at: Millis) -> float:
+        """Its rank, if a move claims the touch that the latest edge ended."""
+        return self.rank - (self.touches[-1].paid if self.touches and self.touches[-1].at >= edge_at else 0)
 
     @property
     def missing(self) -> chess.Bitboard:

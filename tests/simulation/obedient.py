@@ -173,10 +173,19 @@ class ObedientPlayers:
             self._press("Close")
 
     def _centre(self, card: Card) -> None:
-        """The latest piece that went to a likely square. If that settles nothing, they name their move."""
+        """The latest piece that went to a likely square, or else the last one moved if it is of that kind.
+
+        If that settles nothing, they name their move.
+        """
         likely = list(map(chess.parse_square, re.findall(_SQUARE, card.text)))
         ends = [move.to_square for move in self._made if move.to_square in likely]
-        for square in list(filter(self.wood.piece_at, ends))[-1:]:
+        last = [move.to_square for move in self._made[-1:]]
+        named = [
+            at
+            for at in last
+            if (kind := self.wood.piece_type_at(at)) and chess.piece_name(kind) in card.title
+        ]
+        for square in (list(filter(self.wood.piece_at, ends)) or named)[-1:]:
             self.carry(square, square)
             self._table.wait(NOTICE_MS)
         if self._body == card and self._press(ANSWER.label) and isinstance(rows := self._body, Rows):

@@ -11,7 +11,6 @@ from itertools import islice
 
 import chess
 
-from boardctl.basics import Millis
 from boardctl.reading import model
 from boardctl.reading.events import Event
 from boardctl.reading.ply import Ply, Sight
@@ -20,7 +19,6 @@ from boardctl.reading.story import Context, Story
 
 MOST_PLIES = 8
 SURE_PLIES = 4  # a longer line with a capture may hide any exchange, so every piece is in doubt
-SLICE_GAP_MS: Millis = 40  # about what one slice takes on a Pi Zero 2
 _SPARE_PLIES = 3  # beyond one for each square that was left
 _MOST_LINES = 24
 _MOST_NODES = 12_000

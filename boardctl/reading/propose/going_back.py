@@ -82,23 +82,25 @@ def put_back(story: Story, context: Context) -> Iterator[Story]:
     assert spell
     if spell.stale:
         return
-    most = _MOST_ASTRAY if context.still else 0
-    if story.wrong.bit_count() <= most + (most and spell.awaited) and story.extra.bit_count() <= (
-        0 if spell.awaited else 2
-    ):
+    most: float = _MOST_ASTRAY if context.still else 0
+    room = context.limit - story.paid - model.PUT_RIGHT
+    near = story.wrong.bit_count() <= min(most + (most and spell.awaited), room / model.OWED + 1)
+    if near and story.extra.bit_count() <= (0 if spell.awaited else 2):
         yield _ended_at(story, line, 0 if spell.awaited else model.PUT_RIGHT, context)
     if spell.awaited or (story.rank > context.limit - 5 and not context.still):
         return
     earliest = 1 if context.expected.takebacks else story.objected - 1 if story.objected else line.number
     # A square that no hand has touched is as it was, felt or not.
     blind = (story.unfelt | story.spare) & ~spell.opened | switches.ignored
-    met, cost = {line.position.key}, model.GO_BACK
+    met, cost, most = {line.position.key}, model.GO_BACK, min(most, room / model.OWED)
+    most_pieces = (switches.closed | blind).bit_count() + most
     for tip in line, *reversed(story.undone[-_RETURNED_TO:]):
         fork = earliest if tip is line else max(earliest, tip.shared_with(line) + 1)
         for ply in tip.backwards():
-            if ply.number < fork:
+            occupied = ply.position.occupied
+            if ply.number < fork or occupied.bit_count() > most_pieces:
                 break
-            wrong = (ply.position.occupied ^ switches.closed) & ~blind
+            wrong = (occupied ^ switches.closed) & ~blind
             if wrong.bit_count() <= most and ply.position.key not in met and ply.start is line.start:
                 met.add(ply.position.key)
                 unseen = (

@@ -60,8 +60,8 @@ def hidden(story: Story, context: Context) -> Iterator[Story | None]:
             if least >= room or (step := position.step(origin, target)).illegal:
                 continue
             choice = 0 if context.expected.guided else min(position.cost(step), retreating(line, step))
-            if least + choice < room + context.still / 1000:
-                yield legal(story, context, origin, target)
+            cheap = least + choice < room + context.still / 1000
+            yield legal(story, context, origin, target) if cheap else None
     if movers & position.board.kings or (story.wrong & position.board.castling_rights and movers):
         for step in position.castlings():
             yield legal(story, context, step.origin, step.move.to_square)

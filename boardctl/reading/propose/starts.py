@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import repeat
 from math import inf
 
 import chess
@@ -36,6 +37,9 @@ def seated(story: Story, context: Context, sides: Sides, seats: Sequence[Orienta
     own, usual = story.switches, context.expected.odds
     for seat in seats:
         switches = sides[seat]
+        astray = switches.closed & ~(OPENING if usual else story.line.position.occupied)
+        if astray.bit_count() > story.spare.bit_count() + bool(context.still):
+            continue
         base = seen_from(story, switches, _without(0, story.line) if usual else story.line)
         base.cost += (
             model.TURNED * (switches is not own) + story.line.cost - base.line.cost - story.line.choices
@@ -67,7 +71,7 @@ def _odds_cost(squares: chess.Bitboard) -> float:
 
 def excusing(
     story: Story, context: Context, sides: Sides, seats: Sequence[Orientation], room: float
-) -> Iterator[Story]:
+) -> Iterator[Story | None]:
     """The same edges from a past in which the piece that is out of place could have gone there."""
     line, board = story.line, story.line.position.board
     for ply in line.backwards() if board.promoted else ():
@@ -75,12 +79,10 @@ def excusing(
             for kind in chess.QUEEN, chess.KNIGHT, chess.ROOK, chess.BISHOP:
                 if kind != ply.move.promotion and (other := promoted(story, ply.number, kind)):
                     shown_by_enemy = not story.missing & board.promoted and any(board.generate_legal_moves())
-                    other.cost += (
-                        model.UNDERPROMOTION
-                        + model.UNNOTICED_QUEEN * shown_by_enemy
-                        + 0.1 * (kind == chess.BISHOP)
-                    )
+                    other.cost += model.UNDERPROMOTION * (ply.move.promotion == chess.QUEEN)
+                    other.cost += model.UNNOTICED_QUEEN * shown_by_enemy + 0.1 * (kind == chess.BISHOP)
                     yield other
+                    yield from repeat(None, line.number - ply.number)
     if not context.expected.odds or context.expected.guided or line.number > REREAD_PLIES:
         return
     if not line.number:
@@ -94,14 +96,14 @@ def excusing(
     room += model.WILD * any(ply.step and ply.step.illegal for ply in line.backwards())
     if room > model.MIRRORED and (other := mirrored(story, context, sides)):
         other.cost += model.KING_HAD_STEPPED * bool(story.missing & board.kings & ~line.start.board.kings)
-        yield other
+        yield from (other, *repeat(None, line.number))  # each ply read again is a step of work
     for origin in chess.scan_reversed(
         story.missing & line.position.ours if story.extra and room > model.SWAPPED else 0
     ):
         for start in _swaps(line.start.board, _home_of(line, origin)):
             first = Ply.first(start, line.back_to(0).choices + model.SWAPPED, line.back_to(0).missed)
             if swapped := reread(line.since(0), first, story.switches):
-                yield _accepting(story.after(Event.START, line=swapped))
+                yield from (_accepting(story.after(Event.START, line=swapped)), *repeat(None, line.number))
 
 
 def mirrored(story: Story, context: Context, sides: Sides) -> Story | None:

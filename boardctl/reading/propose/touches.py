@@ -14,7 +14,6 @@ from boardctl.reading.switches import KNOCK_MS, Edge
 
 _MOST_TOUCHES = 10
 _HANDLED_MS = 100  # a switch that is open for less may only be loose
-_PONDERED_MS = 3000  # a piece that is off its square for longer is not just being centred
 
 
 def feel(story: Story, edge: Edge, context: Context) -> None:
@@ -22,7 +21,8 @@ def feel(story: Story, edge: Edge, context: Context) -> None:
     square = story.switches.squares[edge.square]
     bit = 1 << square
     if edge.faint:
-        if bit & story.line.position.occupied:
+        landing = story.line.move.to_square == square and edge.at - story.line.landed < model.SAME_TOUCH_MS
+        if bit & story.line.position.occupied and not landing:
             _touch(story, square, edge.at, model.FAINT_BLINK)
         return
     if bit & story.unfelt:
@@ -77,7 +77,7 @@ def _blink(story: Story, square: int, at: Millis, context: Context) -> float:
     """A piece's switch was open, and has closed."""
     line, lifted = story.line, story.switches.lifted[square]
     holding = story.missing & line.position.ours & ~story.owed
-    if _HANDLED_MS <= at - lifted < _PONDERED_MS and not holding and square == context.asked_about(line):
+    if _HANDLED_MS <= at - lifted < model.PONDERED_MS and not holding and square == context.asked_about(line):
         return model.ASKED_TOUCH
     fell_together = at - lifted > model.SAME_TOUCH_MS and story.mixed >> square & 1
     if story.switches.fallen >> square & 1 or fell_together:
@@ -132,5 +132,5 @@ def _note_knock(story: Story, square: int) -> None:
         if (step := story.line.step) and abs(story.line.left - lifted) < KNOCK_MS:
             story.mixed |= 1 << square | step.squares
         for other in chess.scan_reversed(story.missing & ~story.owed):
-            if abs(switches.lifted[other] - lifted) < KNOCK_MS or dropped - lifted > _PONDERED_MS:
+            if abs(switches.lifted[other] - lifted) < KNOCK_MS or dropped - lifted > model.PONDERED_MS:
                 story.mixed |= 1 << square | 1 << other
