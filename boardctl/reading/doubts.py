@@ -11,6 +11,7 @@ from boardctl.basics import Millis
 from boardctl.reading.ply import Sight
 from boardctl.reading.position import Position
 from boardctl.reading.story import Story
+from boardctl.reading.switches import KNOCK_MS
 from boardctl.rules.squares import OPENING
 
 
@@ -32,7 +33,12 @@ class Doubts:
             if best.objected and not best.wrong:
                 self._wood, self._objected_at = best.line.position, now
         elif not best.objected and not best.spell.awaited:
-            self._spilt |= best.spell.opened | shown.missing
+            # A move that stood before the trouble began is no part of it.
+            step, began = (
+                shown.line.step,
+                shown.switches.unchanged_since(shown.line.landed + KNOCK_MS, shown.wrong),
+            )
+            self._spilt |= best.spell.opened & ~(step.squares if step and not began else 0) | shown.missing
 
     def caught_up(self, shown: Story, stories: Sequence[Story]) -> None:
         """Other moves that nobody saw may have filled the same squares with other pieces."""

@@ -48,12 +48,14 @@ PARK_LATE: Final = 2.0  # added if none was taken just before
 PARK_FROM_NOWHERE: Final = 1.0  # added if no piece has been taken
 PARK_WHILE_HOLDING: Final = 6.0
 ASTRIDE: Final = 4.0  # an unfelt piece stands so far out that it closes the next square's switch
-STUCK: Final = 12.0  # a switch did not open when its piece left
+STUCK: Final = 9.5  # a switch that has never opened did not when its piece left
+STICKS: Final = 12.0  # one that has opened before
 ONTO_SPARE: Final = 2.5  # a move went to a switch that was closed already
 
 # Illegal moves, each from one given square to another.
 IGNORED_CHECK: Final = 7.5  # or a pin
 IGNORED_AGAIN: Final = 3.0  # while the board still objects to the first
+RETREAT_WHILE_OBJECTED: Final = 12.0  # far more often, the objection is being put right
 AFTER_THE_END: Final = 4.0
 NEAR_MISS: Final = 10.5  # one square off, or over a piece
 WILD: Final = 12.5

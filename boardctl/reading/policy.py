@@ -86,6 +86,7 @@ class Policy:
         old, story = self.shown, self._choose(stories)
         if story:
             self.shown = _visible(story)
+            self.shown.stuck &= old.stuck if story.objected else story.stuck
             self.arranging &= bool(story.spell)
         shown = self.shown
         shown.compare()

@@ -233,9 +233,10 @@ class Reader:
         self._search.observe_stillness(now, STILL_MS[self._pauses])
         self._pauses += 1
         best, shown = self._search.stories[0], self._policy.shown
+        self._pauses += self._pauses == 1 and not best.line.misses_things  # it would not ask so soon
         if (
             self._gap
-            and self._pauses == 1
+            and self._context.still == STILL_MS[0]
             and self._policy.arranging
             and (best.spell or best.extra or best.objected)
         ):

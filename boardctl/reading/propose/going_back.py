@@ -68,7 +68,9 @@ def retaken(story: Story, context: Context) -> Iterator[Story]:
         start.turn = chess.WHITE  # Black's beginning is undone with its move
         parent = Ply.first(start, missed=parent.missed)
     new = _back_at(story, parent, Event.RETAKE, cost, began, stood=0 if line.hidden else stood)
-    both_off = line.hidden and step.victim & (touched | ~switches.closed)
+    both_off = (line.hidden or line.missed[-1:] == (step.target,)) and step.victim & (
+        touched | ~switches.closed
+    )
     new.owed = story.owed | step.squares
     new.mixed = story.mixed | (step.squares if victim_unseen or both_off else 0)
     new.let_go = story.let_go if story.objected or line.hidden else began

@@ -33,7 +33,9 @@ def made(
     ):
         return None
     stuck = 0 if lifted else origin & step.vacates & switches.closed & ~blind
-    cost = (model.STUCK if stuck else 0) + _oddities(story, context, step, sight, since)
+    cost = _oddities(story, context, step, sight, since)
+    if stuck:
+        cost += model.STUCK if switches.lifted[step.origin] == -inf else model.STICKS
     if sight is Sight.SEEN:
         if not lifted or left == -inf:
             left = max(since, landed - _FLIGHT_MS)
@@ -110,11 +112,11 @@ def _oddities(story: Story, context: Context, step: Step, sight: Sight, since: M
     if (fallen := switches.fallen & step.squares) & line.position.occupied:
         cost += model.FROM_FALLEN * (switches.changed_at(fallen) > since)
     if sight is not Sight.SEEN and target & story.spare:
-        cost += model.ONTO_SPARE
+        cost += model.ONTO_SPARE * (not target & story.stuck)
     elif sight is Sight.UNSEEN and step.castling and target & step.replaces:
         cost += model.UNSEEN_CASTLING
     if story.objected and retreating(line, step) < inf:
-        cost += model.SLIP  # far more likely, the objection is being put right
+        cost += model.RETREAT_WHILE_OBJECTED
     return cost
 
 

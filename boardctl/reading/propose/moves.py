@@ -70,7 +70,7 @@ def hidden(story: Story, context: Context) -> Iterator[Story | None]:
 def from_stuck_switches(story: Story, context: Context) -> Iterator[Story | None]:
     """Moves that were felt to land, from a switch that did not open."""
     position, landings = story.line.position, story.extra
-    if story.paid + model.STUCK < context.limit:
+    if story.paid - story.claimable + model.STUCK < context.limit:
         for touch in story.touches:
             landings |= 1 << touch.square & position.theirs & story.switches.closed
         for move in position.board.generate_legal_moves(story.switches.closed & ~story.spare, landings):

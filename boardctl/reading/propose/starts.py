@@ -80,6 +80,7 @@ def excusing(
                 if kind != ply.move.promotion and (other := promoted(story, ply.number, kind)):
                     shown_by_enemy = not story.missing & board.promoted and any(board.generate_legal_moves())
                     other.cost += model.UNDERPROMOTION * (ply.move.promotion == chess.QUEEN)
+                    other.cost += model.SLIP * (ply.number in context.promotions)
                     other.cost += model.UNNOTICED_QUEEN * shown_by_enemy + 0.1 * (kind == chess.BISHOP)
                     yield other
                     yield from repeat(None, line.number - ply.number)

@@ -92,11 +92,8 @@ def _blink(story: Story, square: int, at: Millis, context: Context) -> float:
             return model.SETTLE
     # A hand that lifts one piece may brush the next.
     beside = at - story.switches.changed_at(holding & chess.BB_KING_ATTACKS[square]) < model.SAME_TOUCH_MS
-    busy = (
-        (holding and not beside)
-        or context.asked
-        or 0 < lifted - line.landed < model.SAME_TOUCH_MS < at - lifted
-    )
+    in_flight = 1.5 * line.carry if line.hidden else model.SAME_TOUCH_MS * (at - lifted > model.SAME_TOUCH_MS)
+    busy = (holding and not beside) or context.asked or 0 < lifted - line.landed < in_flight
     cost = model.LOOSE if at - lifted < _HANDLED_MS else model.STRAIGHTEN
     return cost - model.fidgeting(story.fidgets, line.landings) + (model.WHILE_HOLDING if busy else 0)
 
