@@ -9,6 +9,7 @@ from boardctl.basics import UserError
 from boardctl.game.commands import (
     ChangeSetting,
     ChooseResult,
+    KeepResult,
     NewGame,
     Promote,
     Resign,
@@ -278,3 +279,33 @@ def test_a_line_that_another_continues_is_no_variation_of_its_own():
     table.wait(3000)
     table.touch("-c6 +b8 -f3 +g1", gap=1500)
     assert lines(table.view.record) == [(2, "g1f3 b8c6", "*")]
+
+
+def test_later_play_shows_that_a_stalemate_was_another_promotion():
+    table = MockTable("8/k1P5/2K5/8/8/8/8/8 w - - 0 1")
+    table.play("c8=Q")
+    table.wait(8000)
+    table.touch("-a7 +a6 -c8 +a8", gap=1500)
+    table.wait(8000)
+    game = table.table.stored_record()
+    assert (table.moves, game.result, game.variations) == ("c8=R Ka6 Ra8#", "1-0", ())
+
+
+def test_kings_that_go_home_with_the_other_pieces_keep_their_result():
+    table = MockTable()
+    table.play("Nf3 Nf6 Nc3 Nc6 g3 g6 b3 b6", think=3000)
+    table.touch("-e1 -e8 +e4 +d5")
+    table.wait(8000)
+    table.touch("-e4 +e1 -d5 +e8 -f3 +g1", gap=700)
+    table.arrange()
+    assert [(len(game.moves), game.result) for game in table.filed] == [(8, "1-0")]
+
+
+def test_a_flag_that_someone_has_confirmed_is_not_ignored():
+    table = MockTable(clock="1")
+    table.play("f3 e5")
+    table.wait(70_000)
+    table.send(KeepResult())
+    table.touch("-g2 +g4 -d8 +h4", gap=1500)
+    game = table.table.stored_record()
+    assert (len(game.moves), lines(game)) == (2, [(2, "g2g4 d8h4", "*")])
