@@ -1,4 +1,4 @@
-"""HTTP to Lichess, within its limits: one request at a time, and a minute's silence after a 429.
+"""HTTP to Lichess, within its limits: one request at a time, and none to an endpoint that needs a rest.
 
 Errors carry our words or the server's `error` field, and never aiohttp's, whose reprs hold the headers.
 """
@@ -7,9 +7,9 @@ from __future__ import annotations
 
 import asyncio
 import json
-import time
+import math
 from collections.abc import AsyncGenerator, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from typing import Any, Self, TypeAlias
 
@@ -17,12 +17,12 @@ import aiohttp
 
 from boardctl.basics import UserError
 from boardctl.lichess.account import LINK_AGAIN
+from boardctl.lichess.limits import Limits
 
 Json: TypeAlias = dict[str, Any]
 Form: TypeAlias = Mapping[str, str] | str | None
 
 UNREADABLE = "Lichess sent something that the board cannot read"
-_TOO_OFTEN = "Lichess asks for a minute's pause"
 _LONGEST_REASON = 120
 
 
@@ -31,16 +31,34 @@ class Timing:
     """In seconds."""
 
     answer: float = 8.0
+    seek_answer: float = 15.0  # nothing comes before a seek's first empty line, after 10 s
     silence: float = 20.0  # the streams of events and of a game send an empty line every 7 s
     retries: tuple[float, ...] = (0.5, 1.0, 2.0, 4.0, 8.0)  # for a game, the last repeats
     idle_retry: float = 30.0  # after those, for all but the game on the board
     game_lasts: float = 3600.0  # a game that was on when Lichess was last heard counts as on for so long
     after_429: float = 60.0
-    opening: float = 2.0  # the event stream begins with the games that were already on
+    lag: float = 2.0  # for a stream to show what the server has done
+    gone: float = 12.0  # an opponent's absence is told again every 5 s, for as long as it lasts
+
+    def retry(self, failures: int) -> float:
+        """The wait after so many earlier failures in a row, where no clock is running."""
+        return self.retries[failures] if failures < len(self.retries) else self.idle_retry
 
 
 class Unreachable(UserError):
     """No usable answer came, so it is not known whether the server acted. It is worth trying again."""
+
+
+class TooOften(Unreachable):
+    """The server did not act, and that endpoint must be left alone for a while."""
+
+    def __init__(self, seconds: float) -> None:
+        minutes = math.ceil(seconds / 60)
+        super().__init__(
+            "Lichess asks for a minute's pause"
+            if minutes <= 1
+            else f"Lichess asks for a pause of {minutes} minutes"
+        )
 
 
 class Refused(UserError):
@@ -58,7 +76,7 @@ class Client:
         headers = {"User-Agent": "boardctl"} | ({"Authorization": f"Bearer {token}"} if token else {})
         self._session = aiohttp.ClientSession(headers=headers, cookie_jar=aiohttp.DummyCookieJar())
         self._one_at_a_time = asyncio.Lock()
-        self._quiet_until = 0.0
+        self._limits = Limits(self._timing.after_429)
 
     async def __aenter__(self) -> Self:
         return self
@@ -69,10 +87,9 @@ class Client:
     async def close(self) -> None:
         await self._session.close()
 
-    @property
-    def quiet_for(self) -> float:
-        """For so many seconds every request fails without being made."""
-        return max(0.0, self._quiet_until - time.monotonic())
+    def quiet_for(self, path: str) -> float:
+        """For so many seconds a request to that endpoint fails without being made."""
+        return self._limits.wait(path)
 
     async def call(self, method: str, path: str, form: Form = None) -> Json:
         with _plain_errors():
@@ -81,32 +98,43 @@ class Client:
                     return _object(await response.read() or b"{}")
 
     async def stream(
-        self, method: str, path: str, form: Form = None, *, may_be_silent: bool = False
+        self, method: str, path: str, form: Form = None, *, waits: bool = False
     ) -> AsyncGenerator[Json]:
-        """Each line as it comes. An empty object stands for the opening, and for each empty line."""
+        """Each line as it comes. An empty object stands for the opening, and for each empty line.
+
+        A stream that `waits` for an opponent may be slow to open, and then silent.
+        """
         with _plain_errors():
-            async with await self._open(method, path, form) as response:
+            async with await self._open(method, path, form, slow=waits) as response:
                 yield {}
                 while True:
-                    async with asyncio.timeout(None if may_be_silent else self._timing.silence):
+                    async with asyncio.timeout(None if waits else self._timing.silence):
                         line = await response.content.readline()
                     if not line:
                         return
                     yield _object(line) if line.strip() else {}
 
-    async def _open(self, method: str, path: str, form: Form) -> aiohttp.ClientResponse:
-        async with self._one_at_a_time, asyncio.timeout(self._timing.answer):
-            if self.quiet_for:
-                raise Unreachable(_TOO_OFTEN)
+    async def _open(
+        self, method: str, path: str, form: Form, *, slow: bool = False
+    ) -> aiohttp.ClientResponse:
+        # No move may queue behind an answer that is known to be slow.
+        turn = nullcontext() if slow else self._one_at_a_time
+        async with turn, asyncio.timeout(self._timing.seek_answer if slow else self._timing.answer):
+            if seconds := self.quiet_for(path):
+                raise TooOften(seconds)
+            if slow:
+                self._limits.count(path)  # now, since it may be given up before its answer
             response = await self._session.request(
                 method, self._url + path, data=form, allow_redirects=False, timeout=aiohttp.ClientTimeout()
             )
+            if response.status < 500 and not slow:
+                self._limits.count(path)
             if response.status < 300:
                 return response
             async with response:
                 if response.status == 429:
-                    self._quiet_until = time.monotonic() + self._timing.after_429
-                    raise Unreachable(_TOO_OFTEN)
+                    self._limits.pause(path)
+                    raise TooOften(self._timing.after_429)
                 if response.status == 401:
                     raise Revoked(f"Lichess has signed the board out. {LINK_AGAIN}")
                 if not 400 <= response.status < 500:

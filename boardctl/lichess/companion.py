@@ -101,7 +101,9 @@ class LichessPlay(Companion):
                 )
             return False
 
-        connection = Connection(account, self._send, lambda news: self._tell(OnlineNews(news)), self._timing)
+        connection = Connection(
+            account, self._data_dir, self._send, lambda news: self._tell(OnlineNews(news)), self._timing
+        )
         self._running = asyncio.get_running_loop(), connection
         try:
             if self._view:

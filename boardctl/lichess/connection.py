@@ -6,26 +6,28 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable, Coroutine
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from boardctl.basics import UserError
 from boardctl.companion import Send
 from boardctl.game import online, partners
 from boardctl.game.commands import Fault, JoinGame, NewGame
-from boardctl.game.online import GameAction, ListedGame, Offers, Online
+from boardctl.game.online import ListedGame, Offers, Online
 from boardctl.game.start import is_usual
 from boardctl.game.view import Phase, View
 from boardctl.lichess import payloads
 from boardctl.lichess.account import Account
 from boardctl.lichess.client import UNREADABLE, Client, Json, Refused, Revoked, Timing, Unreachable
 from boardctl.lichess.companion import PART
-from boardctl.lichess.game_stream import GameStream, stream_path
+from boardctl.lichess.endings import Endings
+from boardctl.lichess.game_stream import GAME_OVER, GameStream, stream_path, whole_game
 
 _CONNECTING = "Connecting to Lichess"
 _OPPONENTS = 8
-_OFFERS = {GameAction.DRAW: "Draw offered", GameAction.TAKEBACK: "Takeback asked for"}
+_EVENTS = "/api/stream/event"
 
 _log = logging.getLogger("boardctl")
 
@@ -34,7 +36,12 @@ class Connection:
     """All its methods run in one asyncio loop."""
 
     def __init__(
-        self, account: Account, send: Send, tell: Callable[[Online], None], timing: Timing | None = None
+        self,
+        account: Account,
+        data_dir: Path,
+        send: Send,
+        tell: Callable[[Online], None],
+        timing: Timing | None = None,
     ) -> None:
         self._account, self._send, self._tell = account, send, tell
         self._timing = timing or Timing()
@@ -50,17 +57,23 @@ class Connection:
         self._sent_challenge = ""  # the id of the one that waits
         self._seeking = False
         self._known: set[str] = set()  # games that were announced before
-        self._new: list[str] = []  # games that have just begun, and wait for the board to stand ready
+        self._new: list[
+            str
+        ] = []  # games with a clock that have just begun, and wait for the board to stand ready
         self._asked_for: set[str] = set()  # games that the player asked for here
-        self._opened = self._heard = 0.0  # when the event stream last opened, and last gave a line
+        self._heard = 0.0  # when the event stream last gave a line
+        self._endings = Endings(self._client, self._timing, account.url, data_dir, send, self._may_fetch)
         tell(self._status)
         self._spawn(self._follow_events())
+        self._spawn(self._endings.run())
 
     async def close(self) -> None:
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
         await self._client.close()
+        if self._stream:
+            self._stream.close()
         self._report("")
 
     def show(self, view: View) -> None:
@@ -69,12 +82,13 @@ class Connection:
         if self._stream and self._stream.record.key != record.key:
             assert self._following
             self._following.cancel()
+            self._stream.close()
+            self._endings.look(self._stream.id)
             self._stream = None
-            self._update(offers=Offers())
             self._report("")
         if ours and not self._stream and not self._revoked:
             self._stream = GameStream(
-                self._client, record, self._send, self._set_offers, self._say, self._report
+                self._client, self._timing, record, self._send, self._set_offers, self._say, self._report
             )
             self._following = self._spawn(self._follow_game(self._stream))
         if self._stream:
@@ -97,7 +111,7 @@ class Connection:
             case online.TakeUpGame(game):
                 self._spawn(self._take_up(game, asked=True))
             case online.AskServer(action) if self._stream:
-                self._spawn(self._act(self._stream, action))
+                self._spawn(self._stream.act(action))
 
     def _spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         task = asyncio.create_task(work)
@@ -140,6 +154,13 @@ class Connection:
             self._fault = trouble
             self._send(Fault(PART, trouble))
 
+    def _may_fetch(self, game: str) -> bool:
+        """Not while a clock runs here, since that game's requests would wait for this one."""
+        stream = self._stream
+        if stream and (stream.id == game or (stream.record.control and not stream.over)):
+            return False
+        return not self._status.trouble and all(each.id != game for each in self._status.games)
+
     async def _follow_events(self) -> None:
         failures = 0
         while True:
@@ -152,18 +173,17 @@ class Connection:
             failures = 0 if time.monotonic() - began > self._timing.silence else failures + 1
             self._stop_waiting(trouble)
             self._update(trouble=trouble, challenges=())
-            retries = self._timing.retries
-            wait = retries[failures] if failures < len(retries) else self._timing.idle_retry
             # A game goes on elsewhere while the board is cut off, but must not bar the engine for ever.
             if time.monotonic() - self._heard > self._timing.game_lasts:
                 self._update(games=())
-            await asyncio.sleep(max(self._client.quiet_for, wait))
+            await asyncio.sleep(max(self._client.quiet_for(_EVENTS), self._timing.retry(failures)))
 
     async def _read_events(self) -> None:
-        async with aclosing(self._client.stream("GET", "/api/stream/event")) as events:
+        async with aclosing(self._client.stream("GET", _EVENTS)) as events:
             await anext(events)
-            self._opened = self._heard = time.monotonic()
+            self._heard = time.monotonic()
             self._update(trouble="", games=(), challenges=())
+            self._endings.look()
             async for event in events:
                 self._heard = time.monotonic()
                 try:
@@ -180,7 +200,10 @@ class Connection:
                 game = event["game"]["gameId"]
                 self._new = [each for each in self._new if each != game]
                 self._update(games=_without(status.games, game))
-            case "challenge" if event["challenge"]["challenger"]["id"] != self._account.name:
+                self._endings.look(game)
+                if self._stream and self._stream.id == game:
+                    self._spawn(self._stream.expect_end())
+            case "challenge" if payloads.challenger(event).get("id") != self._account.name:
                 listed = payloads.listed_challenge(event)
                 self._update(challenges=(*_without(status.challenges, listed.id), listed))
             case "challengeCanceled" | "challengeDeclined":
@@ -201,10 +224,10 @@ class Connection:
         if asked or listed.timed:
             self._sent_challenge = ""
             self._stop_waiting()
-        was_on = not listed.timed and time.monotonic() - self._opened < self._timing.opening
         if asked:
             self._spawn(self._take_up(listed.id, asked=True))
-        elif not was_on and not game.get("hasMoved"):
+        # Nobody need be near the board when a game with no clock begins, and a passer-by would play it.
+        elif listed.timed and not game.get("hasMoved"):
             self._new.append(listed.id)
             self._take_up_if_ready()
 
@@ -231,49 +254,36 @@ class Connection:
         # An opening move is simply cued. A later position is set up, and only on request.
         begun = len(state.moves) > 1
         if full["state"]["status"] not in payloads.GOING_ON:
-            self._say("That game is over")
+            self._say(GAME_OVER)
         elif asked or (not begun and self._stands_ready()):
             joined = replace(record, moves=state.moves if begun else (), left=state.left)
             await asyncio.shield(asyncio.wrap_future(self._send(JoinGame(joined))))
 
     async def _whole_game(self, game: str) -> Json:
-        for wait in (*self._timing.retries, None):
-            try:
-                async with aclosing(self._client.stream("GET", stream_path(game))) as events:
-                    async for event in events:
-                        if event.get("type") == "gameFull":
-                            return event
-            except Unreachable:
-                if wait is None:
-                    raise
-            await asyncio.sleep(max(self._client.quiet_for, wait or 0))
-        raise Unreachable(UNREADABLE)
+        for wait in self._timing.retries:
+            with suppress(Unreachable):
+                return await whole_game(self._client, game)
+            await asyncio.sleep(max(self._client.quiet_for(stream_path(game)), wait))
+        return await whole_game(self._client, game)
 
     async def _follow_game(self, stream: GameStream) -> None:
         failures, retries = 0, self._timing.retries
         while not stream.over:
             began = time.monotonic()
             try:
-                await stream.follow(self._timing.answer)
+                await stream.follow()
             except (Unreachable, Refused) as error:
                 self._report(f"{error}. Trying again")
                 failures = 0 if time.monotonic() - began > self._timing.silence else failures
                 wait = retries[min(failures, len(retries) - 1)]
                 if isinstance(error, Refused):
                     wait = self._timing.idle_retry
-                await asyncio.sleep(max(self._client.quiet_for, wait))
+                await asyncio.sleep(max(self._client.quiet_for(stream_path(stream.id)), wait))
                 failures += 1
         self._update(games=_without(self._status.games, stream.id))
         if stream.aborted:
             self._say("The game was aborted")
             self._send(NewGame())
-
-    async def _act(self, stream: GameStream, action: GameAction) -> None:
-        offers = self._status.offers
-        answers = {GameAction.DRAW: offers.draw, GameAction.TAKEBACK: offers.takeback}.get(action) is not None
-        await stream.act(action)
-        if action in _OFFERS and not answers and not stream.over:
-            self._say(_OFFERS[action])
 
     async def _challenge_computer(self, level: int, terms: online.GameTerms) -> None:
         form = payloads.terms_form(terms, seek=False) | {"level": str(level)}
@@ -289,8 +299,8 @@ class Connection:
     def _expect(self, game: str) -> None:
         """The event stream may announce a game before the request that began it is answered."""
         self._asked_for.add(payloads.checked_id(game))
-        if game in self._new:
-            self._new.remove(game)
+        if game in self._new or any(each.id == game and not each.timed for each in self._status.games):
+            self._new = [each for each in self._new if each != game]
             self._spawn(self._take_up(game, asked=True))
 
     async def _wait_for_opponent(self, request: online.SeekGame | online.SendChallenge) -> None:
@@ -305,14 +315,16 @@ class Connection:
         waiting = f"{name or 'Anyone'}, {terms} {'rated' if terms.rated else 'casual'}"
         self._seeking, outcome = not name, ""
         try:
+            if not name:  # a seek stands long before its first answer
+                self._update(waiting=waiting)
             form |= {"keepAliveStream": "true"} if name else {}
             # A challenge's stream sends an empty line only every 50 s. If the network fails, the event stream
             # notices, and ends this wait.
-            async with aclosing(self._client.stream("POST", path, form, may_be_silent=True)) as events:
+            async with aclosing(self._client.stream("POST", path, form, waits=True)) as events:
                 async for event in events:
                     self._sent_challenge = event.get("id", self._sent_challenge)
                     outcome = event.get("done", outcome)
-                    if self._sent_challenge or not name:  # without its id, it could not be withdrawn
+                    if self._sent_challenge:  # without its id, it could not be withdrawn
                         self._update(waiting=waiting)
             if outcome != "declined":
                 await asyncio.sleep(self._timing.answer)  # for the game to be announced, which ends this wait

@@ -20,6 +20,7 @@ from boardctl.rules.timecontrol import Stage
 
 MALFORMED = (KeyError, TypeError, ValueError, AttributeError)
 GOING_ON = ("created", "started")
+ABORTED = ("aborted", "noStart")  # unless it has a winner
 _VARIANTS = ("standard", "chess960", "fromPosition")
 _RESULTS = {"white": "1-0", "black": "0-1", None: "1/2-1/2"}
 _REASONS = {
@@ -29,7 +30,7 @@ _REASONS = {
     "outoftime": Reason.FLAG,
     "timeout": Reason.LEFT,
 }
-_FREE_PLIES = 2  # the clocks start once both sides have moved
+FREE_PLIES = 2  # the clocks start once both sides have moved
 
 
 def checked_id(text: str) -> str:
@@ -49,16 +50,25 @@ def listed_game(game: Json) -> ListedGame:
     )
 
 
+def challenger(event: Json) -> Json:
+    """Empty for an anonymous one."""
+    return event["challenge"].get("challenger") or {}
+
+
 def listed_challenge(event: Json) -> ListedGame:
     challenge = event["challenge"]
-    control, who = challenge["timeControl"], challenge["challenger"]
+    control, who = challenge["timeControl"], challenger(event)
     timed, days = control.get("type") == "clock", control.get("daysPerTurn")
     time = control.get("show", "") if timed else GameTerms(days=days) if days else "no clock"
     terms = f"{time} {'rated' if challenge['rated'] else 'casual'}"
     if challenge["variant"]["key"] != "standard":
         terms += f", {challenge['variant']['name']}"
     return ListedGame(
-        checked_id(challenge["id"]), _name(who["name"]), _text(terms), timed, _unplayable(challenge, event)
+        checked_id(challenge["id"]),
+        _name(who.get("name")),
+        _text(terms),
+        timed,
+        _unplayable(challenge, event),
     )
 
 
@@ -104,12 +114,13 @@ def server_state(record: GameRecord, state: Json) -> ServerState:
     status, left = state["status"], (int(state["wtime"]), int(state["btime"]))
     found = ServerState(record.key, tuple(board.move_stack), left if record.control else None)
     if status in GOING_ON:
-        return replace(found, running=len(found.moves) >= _FREE_PLIES)
+        return replace(found, running=len(found.moves) >= FREE_PLIES)
     winner = state.get("winner")
-    if not winner and status in ("aborted", "noStart", "unknownFinish"):
+    if not winner and status in (*ABORTED, "unknownFinish"):
         return found
     reason = _REASONS.get(status, Reason.RULING)
-    if status == "draw":
+    # A player whose opponent could never mate gets a draw for the asking.
+    if status in ("draw", "insufficientMaterialClaim"):
         ending = laws.automatic_ending(board)
         reason = ending.reason if ending else laws.open_claim(board) or Reason.AGREEMENT
     return replace(found, result=_RESULTS[winner], reason=reason)

@@ -1,6 +1,9 @@
 """A Lichess on loopback: real games and clocks, OAuth, and a network that fails on request.
 
 Call its public methods from any thread. The other player is whoever calls `move`, `offer` and the like.
+
+It is as unkind as the real server, whose source is lichess-org/lila: it has that server's limits, answers
+"ok" to requests that it ignores, and is silent where that one is.
 """
 
 import asyncio
@@ -13,107 +16,20 @@ import json
 import socket
 import threading
 import time
-from dataclasses import dataclass, field
+from collections import defaultdict
 from urllib.parse import urlencode
 
 import chess
 from aiohttp import web
 
+from tests.lichess.fake_game import RIVAL, USER, FakeGame, speed, variant_json
+from tests.lichess.fake_round import FakeRound
+
 TOKEN = "lip_" + "s3cret" * 4
-USER = {"id": "player", "name": "Player", "rating": 1510}
-RIVAL = {"id": "rival", "name": "Rival", "rating": 1620}
-_STATUS_IDS = {"started": 20, "aborted": 25, "mate": 30, "resign": 31, "stalemate": 32, "timeout": 33}
-_STATUS_IDS |= {"draw": 34, "outoftime": 35, "cheat": 36}
-_SPEEDS = (179, "bullet"), (479, "blitz"), (1499, "rapid"), (float("inf"), "classical")
-
-
-def speed(clock):
-    return (
-        next(name for most, name in _SPEEDS if clock[0] + 40 * clock[1] <= most)
-        if clock
-        else "correspondence"
-    )
-
-
-def variant_json(key):
-    return {"key": key, "name": key.capitalize()}
-
-
-@dataclass
-class FakeGame:
-    id: str
-    color: chess.Color  # the account's
-    clock: tuple | None  # seconds and increment
-    board: chess.Board
-    variant: str = "standard"
-    rated: bool = False
-    level: int = 0
-    status: str = "started"
-    winner: chess.Color | None = None
-    offers: dict = field(default_factory=dict)  # "draw" or "takeback": by whom
-    gone_until: float | None = None
-    streams: list = field(default_factory=list)
-    timer: asyncio.TimerHandle | None = None
-
-    def __post_init__(self):
-        self.left = dict.fromkeys(chess.COLORS, self.clock[0] * 1000 if self.clock else 259_200_000)
-        self.since = time.monotonic()
-
-    @property
-    def moves(self):
-        return list(self.board.move_stack)
-
-    @property
-    def running(self):
-        return self.clock and self.status == "started" and len(self.board.move_stack) >= 2
-
-    def time(self, color):
-        used = (time.monotonic() - self.since) * 1000 if self.running and color == self.board.turn else 0
-        return max(0, round(self.left[color] - used))
-
-    def settle(self):
-        self.left, self.since = {color: self.time(color) for color in chess.COLORS}, time.monotonic()
-
-    def state(self):
-        board, moves = self.board.root(), []
-        for move in self.board.move_stack:
-            moves.append(board.uci(move, chess960=True))  # the king takes its rook
-            board.push(move)
-        bonus = self.clock[1] * 1000 if self.clock else 0
-        state = {
-            "type": "gameState",
-            "moves": " ".join(moves),
-            "status": self.status,
-            "winc": bonus,
-            "binc": bonus,
-        }
-        state |= {"wtime": self.time(chess.WHITE), "btime": self.time(chess.BLACK)}
-        state |= {f"{'w' if color else 'b'}{what}": True for what, color in self.offers.items()}
-        return state | ({} if self.winner is None else {"winner": chess.COLOR_NAMES[self.winner]})
-
-    def full(self):
-        fen, other = self.board.root().fen(), {"aiLevel": self.level} if self.level else RIVAL
-        full = {"type": "gameFull", "id": self.id, "variant": variant_json(self.variant), "rated": self.rated}
-        full |= {
-            "speed": speed(self.clock),
-            "perf": {"name": speed(self.clock)},
-            "createdAt": 1_700_000_000_000,
-        }
-        full |= {chess.COLOR_NAMES[self.color]: USER, chess.COLOR_NAMES[not self.color]: other}
-        full |= {"initialFen": "startpos" if fen == chess.STARTING_FEN else fen, "state": self.state()}
-        if self.clock:
-            return full | {"clock": {"initial": self.clock[0] * 1000, "increment": self.clock[1] * 1000}}
-        return full | {"daysPerTurn": 3}
-
-    def event(self, kind):
-        other = {"id": RIVAL["id"], "username": RIVAL["name"], "rating": RIVAL["rating"]}
-        if self.level:
-            other = {"id": None, "username": f"Stockfish level {self.level}", "ai": self.level}
-        game = {"gameId": self.id, "fullId": f"{self.id}abcd", "fen": self.board.fen(), "opponent": other}
-        game |= {"color": chess.COLOR_NAMES[self.color], "isMyTurn": self.board.turn == self.color}
-        game |= {"hasMoved": len(self.moves) > (not self.color), "variant": variant_json(self.variant)}
-        game |= {"speed": speed(self.clock), "status": {"id": _STATUS_IDS[self.status], "name": self.status}}
-        return {"type": kind, "game": game | {"compat": {"board": speed(self.clock) != "bullet"}}}
+SCOPES = {"/api/broadcast/": "study:write", "/api/token": "", "/api/": "board:play"}
+# So many requests within so many seconds. Seeks and games against the computer are counted together.
+LIMITS = {"setup": [(5, 60)], "challenge": [(5, 60), (40, 86_400)], "events": [(30, 600)]}
+DRAW_OFFER_PLIES = 20
 
 
 def in_its_loop(method):
@@ -142,7 +58,12 @@ def _clock_of(form):
 
 class FakeLichess:
     def __init__(self, keep_alive=0.1):
+        """`keep_alive` stands for the 7 s between empty lines. Its other rhythms keep step with that."""
         self.tokens = {TOKEN: "board:play"}
+        self.rounds = {"round001": FakeRound()}
+        self.counted = defaultdict(list)  # when each of LIMITS was drawn on; clear it to let a day pass
+        self.too_often = 0  # requests that were over a limit
+        self.seek_keep_alive = keep_alive * 10 / 7
         self.games, self.challenges = {}, {}
         self.seeks = []  # the forms of those that stand
         self.requests = []  # "METHOD path", as they arrive
@@ -173,6 +94,7 @@ class FakeLichess:
                 web.post("/api/challenge/{id}/{answer}", self._answer),
                 web.get("/api/board/game/stream/{id}", self._stream_game),
                 web.post("/api/board/game/{id}/{action:.+}", self._act),
+                web.post("/api/broadcast/round/{id}/push", self._take_push),
             ]
         )
         self._runner = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.01)
@@ -203,6 +125,8 @@ class FakeLichess:
     @in_its_loop
     def move(self, game, text):
         """By either side: the account's own stands for a move made on another device."""
+        if game.board.turn != game.color:
+            self.come_back(game)
         self._push(game, game.board.parse_san(text))
 
     @in_its_loop
@@ -210,20 +134,36 @@ class FakeLichess:
         self._offer(game, not game.color, what, accept)
 
     @in_its_loop
-    def end(self, game, status, winner=None):
+    def end(self, game, status, winner=None, only_event=False):
+        """With `only_event`, the game's own stream stays open and says nothing of it."""
         game.settle()
         game.status, game.winner, game.offers = status, winner, {}
-        self._changed(game)
-        self._tell(game.streams, None)
+        self._set_timer(game)
+        for line in () if only_event else (game.state(), None):
+            self._tell(game.streams, line)
         self._tell(self._events, game.event("gameFinish"))
 
     @in_its_loop
     def leave(self, game, seconds):
+        """The opponent goes, and the game can be claimed after so long. That is said again and again."""
         game.gone_until = time.monotonic() + seconds
-        self._tell(game.streams, {"type": "opponentGone", "gone": True, "claimWinInSeconds": seconds})
+        self._tell_gone(game, game.gone_until)
+
+    @in_its_loop
+    def come_back(self, game):
+        if game.long_gone:
+            self._tell(game.streams, {"type": "opponentGone", "gone": False})
+        game.gone_until = None
+
+    def _tell_gone(self, game, until):
+        if game.gone_until == until and game.status == "started":
+            seconds = max(0, int(until - time.monotonic()))
+            self._tell(game.streams, {"type": "opponentGone", "gone": True, "claimWinInSeconds": seconds})
+            self._loop.call_later(self._keep_alive * 5 / 7, self._tell_gone, game, until)
 
     @in_its_loop
     def challenge(self, clock=(300, 3), variant="standard", challenger=RIVAL, to=USER, rated=False):
+        """An anonymous challenger is None."""
         control = {"type": "correspondence", "daysPerTurn": 3}
         if clock:
             control = {
@@ -314,8 +254,13 @@ class FakeLichess:
             "POST",
             "/api/token",
         )
-        if not open_to_all and request.headers.get("Authorization", "")[7:] not in self.tokens:
-            return _refusal("No such token", 401)
+        if not open_to_all:
+            scopes = self.tokens.get(request.headers.get("Authorization", "")[7:])
+            if scopes is None:
+                return _refusal("No such token", 401)
+            needed = next(scope for path, scope in SCOPES.items() if request.path.startswith(path))
+            if needed not in ("", *scopes.split(",")):
+                return _refusal(f"Missing scope: {needed}", 403)
         if how == "lost":
             self.silence_streams()
         response = web.Response() if how == "dropped" else await handler(request)
@@ -323,12 +268,19 @@ class FakeLichess:
             request.transport.abort()
         return response
 
+    def _count(self, limit, barred=False):
+        now, times = time.monotonic(), self.counted[limit]
+        if barred or any(sum(now - at < span for at in times) >= most for most, span in LIMITS[limit]):
+            self.too_often += 1
+            raise web.HTTPTooManyRequests(text='{"error": "Too many requests. Try again later."}')
+        times.append(now)
+
     def _tell(self, queues, line):
         for queue in queues:
             queue.put_nowait(line)
 
     async def _stream(self, request, queues, first, keep_alive=None):
-        """None ends it."""
+        """None ends it. Not even the headers go out before the first line."""
         queue, response = (
             asyncio.Queue(),
             web.StreamResponse(headers={"Content-Type": "application/x-ndjson"}),
@@ -338,7 +290,6 @@ class FakeLichess:
         queues.append(queue)
         self._open.append(entry := (queue, request.transport))
         try:
-            await response.prepare(request)
             while True:
                 try:
                     async with asyncio.timeout(keep_alive or self._keep_alive):
@@ -347,6 +298,7 @@ class FakeLichess:
                     line = ""
                 if queue in self._silent:
                     continue
+                await response.prepare(request)
                 if line is None:
                     return response
                 if line and self.sent is not None:
@@ -405,31 +357,35 @@ class FakeLichess:
         }
 
     async def _stream_events(self, request):
+        self._count("events")
         self._tell(self._events, None)
         games = [game.event("gameStart") for game in self.games.values() if game.status == "started"]
         return await self._stream(
-            request, self._events, [*games, *map(self._challenge_event, self.challenges)]
+            request, self._events, ["", *games, *map(self._challenge_event, self.challenges)]
         )
 
     async def _seek(self, request):
         form = dict(await request.post())
         if speed(_clock_of(form)) in ("bullet", "blitz"):
             return _refusal({"global": ["Invalid time control"]})
+        self._count("setup", barred="days" not in form and bool(self._waiters.get("seek")))
         self.seeks.append(form)
         if "days" in form:
             return web.json_response({"id": "seek0001"})
         try:
-            return await self._stream(request, self._waiters.setdefault("seek", []), [])
+            return await self._stream(request, self._waiters.setdefault("seek", []), [], self.seek_keep_alive)
         finally:
             self.seeks.remove(form)
 
     async def _challenge_computer(self, request):
         form = await request.post()
+        self._count("setup")
         game = self.start_game(form.get("color") != "black", _clock_of(form), level=int(form["level"]))
         return web.json_response({"id": game.id}, status=201)
 
     async def _challenge(self, request):
         form = await request.post()
+        self._count("challenge")
         if request.match_info["name"].lower() != RIVAL["id"]:
             return _refusal("No such user")
         id = self.challenge(_clock_of(form), challenger=USER, to=RIVAL, rated=form["rated"] == "true")
@@ -452,6 +408,7 @@ class FakeLichess:
     async def _stream_game(self, request):
         if not (game := self.games.get(request.match_info["id"])):
             return _refusal("Not found", 404)
+        self._tell(game.streams, None)  # a player has one stream of a game
         return await self._stream(request, game.streams, [game.full(), *[None] * (game.status != "started")])
 
     async def _act(self, request):
@@ -459,6 +416,8 @@ class FakeLichess:
             self.games[request.match_info["id"]],
             request.match_info["action"].partition("/"),
         )
+        if action in ("draw", "takeback") and game.status != "started":
+            return web.json_response({"ok": True})
         if game.status != "started" or (action == "move" and game.board.turn != game.color):
             return _refusal("Not your turn, or game already over")
         if action == "move":
@@ -468,49 +427,83 @@ class FakeLichess:
                 return _refusal(f"Piece on {detail[:2]} cannot move to {detail[2:4]}")
         elif action in ("draw", "takeback"):
             self._offer(game, game.color, action, detail == "yes")
+        elif action in ("abort", "resign") and len(game.moves) < 2:
+            self.end(game, "aborted")
         elif action == "resign":
             self.end(game, "resign", not game.color)
-        elif action == "abort" and len(game.moves) < 2:
-            self.end(game, "aborted")
-        elif (
-            action.startswith("claim") and game.gone_until is not None and time.monotonic() >= game.gone_until
-        ):
+        elif action.startswith("claim") and game.board.turn == game.color:
+            pass
+        elif action.startswith("claim") and game.long_gone:
             self.end(game, "timeout", game.color if action == "claim-victory" else None)
         else:
             return _refusal("You cannot do that now")
         return web.json_response({"ok": True})
+
+    async def _take_push(self, request):
+        if not (round := self.rounds.get(request.match_info["id"])):
+            return _refusal("Not found", 404)
+        if not round.ours:
+            return _refusal("Forbidden", 403)
+        return web.json_response({"games": round.take(await request.text())})
 
     def _push(self, game, move):
         board, mover = game.board, game.board.turn
         game.settle()
         game.left[mover] += game.clock[1] * 1000 if game.running else 0
         board.push(move)
-        game.offers = {
-            what: color for what, color in game.offers.items() if color == mover and what == "draw"
-        }
+        game.moved_at = time.monotonic()
+        game.offers.pop("takeback", None)
         if board.is_checkmate():
             self.end(game, "mate", mover)
         elif board.is_game_over() or board.is_fifty_moves():
             self.end(game, "stalemate" if board.is_stalemate() else "draw")
         else:
             self._changed(game)
+        # A move declines a draw, but only after its state has gone out.
+        if game.offers.get("draw") == (not mover):
+            del game.offers["draw"]
 
     def _offer(self, game, color, what, accept):
-        answered = game.offers.pop(what, None) == (not color)
-        if what == "draw" and accept and (answered or game.board.is_repetition()):
-            return self.end(game, "draw")
-        if accept and answered:
+        (self._draw if what == "draw" else self._takeback)(game, color, accept)
+
+    def _draw(self, game, color, accept):
+        ply = len(game.moves)
+        if not accept:
+            game.offers.pop("draw", None)
+        elif game.offers.get("draw") == (not color) or game.board.is_repetition():
+            self.end(game, "draw")
+        elif game.level or ply < 2 or ply <= game.offered_at.get(color, -99) + DRAW_OFFER_PLIES:
+            pass
+        elif game.board.has_insufficient_material(not color):
+            self.end(game, "insufficientMaterialClaim")
+        else:
+            game.offers["draw"], game.offered_at[color] = color, ply
+            self._changed(game)
+
+    def _takeback(self, game, color, accept):
+        if not game.takebacks:
+            return
+        answered = game.offers.pop("takeback", None) == (not color)
+        if accept and (answered or game.level):
+            asker = not color if answered else color
             game.settle()
-            for _ in range(1 + (game.board.turn != color)):
+            for _ in range(1 + (game.board.turn == asker)):
                 game.board.pop()
         elif accept:
-            game.offers[what] = color
-        return self._changed(game)
+            game.offers["takeback"] = color
+        self._changed(game)
 
     def _changed(self, game):
+        self._set_timer(game)
+        self._tell(game.streams, game.state())
+
+    def _set_timer(self, game):
+        turn = game.board.turn
         if game.timer:
             game.timer.cancel()
         if game.running:
-            turn = game.board.turn
             game.timer = self._loop.call_later(game.time(turn) / 1000, self.end, game, "outoftime", not turn)
-        self._tell(game.streams, game.state())
+        elif due := game.expiration():
+            ending = ("noStart", not turn) if game.arena else ("aborted",)
+            seconds = (due["millisToMove"] - due["idleMillis"]) / 1000
+            game.timer = self._loop.call_later(seconds, self.end, game, *ending)

@@ -156,6 +156,7 @@ def play_games(server, data_dir, style, games, plies):
     link(data_dir, server)
     tally = Tally()
     for number in range(games):
+        server.counted.clear()  # real games are far apart
         with closing(OnlineTable().connect(server, data_dir)) as table:
             Player(table, STYLES[style], f"{style} {number}", tally).play(plies)
     return tally

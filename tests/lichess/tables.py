@@ -3,26 +3,56 @@
 import queue
 import time
 from concurrent.futures import Future
+from contextlib import closing, contextmanager
 from dataclasses import replace
 
 import chess
 
 from boardctl.basics import UserError
-from boardctl.game.online import Online
-from boardctl.lichess.account import Account, save_account
+from boardctl.game.online import AskServer, Online, TakeUpGame
+from boardctl.game.view import Phase
+from boardctl.lichess.account import TOKEN_FILE, Account, save_account
 from boardctl.lichess.client import Timing
 from boardctl.lichess.companion import LichessPlay
+from boardctl.mock.rig import Rig
 from boardctl.mock.table import MockTable
 from tests.feedback.face import Face
 from tests.lichess.fake import TOKEN, USER
 
 PATIENCE_S = 60
 # Long enough for a loaded machine wherever a test does not wait for it to pass.
-QUICK = Timing(answer=30, silence=30, retries=(0.01,) * 5, idle_retry=0.05, after_429=0.3, opening=0)
+QUICK = Timing(
+    answer=30,
+    silence=30,
+    retries=(0.01,) * 5,
+    idle_retry=0.05,
+    after_429=0.3,
+    lag=30,
+    gone=30,
+    seek_answer=30,
+)
+PROMPT = replace(QUICK, lag=0.05)  # for tests in which a stream never shows what is waited for
 
 
 def link(data_dir, server):
     save_account(data_dir, Account(server.url, USER["id"], TOKEN))
+
+
+def over(face):
+    face.until(lambda view: view.phase is Phase.OVER)
+    return face.view.record.result, face.view.record.reason
+
+
+@contextmanager
+def running(server, data_dir, board=None, timing=QUICK):
+    """The whole loop, with its store."""
+    with closing(Rig(data_dir, board=board)) as rig:
+        rig.app.join(
+            LichessPlay(server.url, data_dir, rig.app.send, rig.app.tell, timing=timing, look_seconds=0.02)
+        )
+        if (data_dir / TOKEN_FILE).exists():
+            rig.wait_for(lambda view: view.online.account and not view.online.trouble)
+        yield rig
 
 
 class _Linked:
@@ -71,6 +101,9 @@ class _Linked:
         """A game starts on the account."""
         self.until(lambda view: view.online.account and not view.online.trouble)
         self.game = self.server.start_game(color, **terms)
+        if not self.game.clock:
+            self.until(lambda view: view.online.games)
+            self.companion.request(TakeUpGame(self.game.id))
         return self.joined()
 
     def joined(self):
@@ -124,6 +157,10 @@ class OnlineFace(_Linked, Face):
             self.play(san)
             self.wait(4000)
             self.delivered()
+
+    def asks(self, action):
+        """Past the board's own rule, as when a press and the server's word cross."""
+        self.companion.request(AskServer(action))
 
     def hears(self, words):
         self.until(lambda _: any(words in text for text in self.said))

@@ -1,7 +1,5 @@
 """Starting and playing games against the fake server, from the buttons."""
 
-from dataclasses import replace
-
 import chess
 import pytest
 
@@ -19,14 +17,9 @@ from boardctl.game.view import Phase
 from boardctl.rules.ending import Reason
 from boardctl.web.state import state_json
 from tests.lichess.players import play_games
-from tests.lichess.tables import QUICK
+from tests.lichess.tables import over
 
 LOBBY = ("Menu", "Lichess")
-
-
-def over(face):
-    face.until(lambda view: view.phase is Phase.OVER)
-    return face.view.record.result, face.view.record.reason
 
 
 def test_a_seek_and_a_whole_game(face, server):
@@ -67,6 +60,14 @@ def test_a_challenge_is_sent(face, server, answer):
         assert not server.count("cancel")
     else:
         face.hears("rival declined")
+
+
+def test_an_anonymous_challenge(face, server):
+    server.challenge(challenger=None)
+    face.until(lambda view: view.online.challenges)
+    assert face.words == "Challenge Anonymous 5+3 casual"
+    face.choose("Accept")
+    face.joined()
 
 
 def test_a_challenge_to_nobody(face):
@@ -167,10 +168,32 @@ def test_a_game_does_not_take_a_board_that_is_in_use(face, server):
     face.joined()
 
 
+def test_a_game_with_no_clock_is_never_taken_up_unasked(face, server):
+    server.start_game(clock=None)
+    face.until(lambda view: view.online.games)
+    face.play("e4")
+    face.wait(10_000)
+    face.send(do.NewGame())
+    face.arrange()
+    timed = server.start_game()
+    assert face.joined() is timed and not server.count("game0001")
+
+
+@pytest.mark.parametrize("how", ["computer", "challenge"])
+def test_a_game_with_no_clock_that_is_asked_for_here_is_taken_up(face, server, how):
+    if how == "computer":
+        face.ask(ChallengeComputer(1, GameTerms(days=1)))
+    else:
+        server.challenge(clock=None)
+        face.until(lambda view: view.online.challenges)
+        face.choose("Accept")
+    assert not face.joined().clock
+
+
 def test_a_correspondence_game_is_taken_up_on_request_and_is_stored_as_one(connect, server):
     game = server.start_game(clock=None, moves="e4 e5 Nf3 Nc6")
     server.start_game(clock=None)
-    face = connect(replace(QUICK, opening=60))
+    face = connect()
     face.until(lambda view: len(view.online.games) == 2)
     assert not server.count("game/stream") and not face.view.help_barred
     face.choose(*LOBBY, "Rival")
@@ -276,22 +299,6 @@ def test_with_no_buttons_a_move_that_waits_points_to_the_phone(connect):
     assert "Queen" in [choice.label for choice in face.output.situation.message(face.now).choices]
 
 
-def test_draws(face, server):
-    game = face.join()
-    face.exchange("e4 e5")
-    face.choose("Menu", "Offer draw", "Yes")
-    face.until(lambda view: view.online.offers.draw is chess.WHITE)
-    server.offer(game, "draw", accept=False)
-    face.hears("No draw")
-    for answer in (["Decline"], ["Accept", "Yes"]):
-        server.offer(game, "draw")
-        face.until(lambda view: view.online.offers.draw is chess.BLACK)
-        face.let_news_pass()
-        face.choose(*answer)
-        face.until(lambda view: view.online.offers.draw is None)
-    assert over(face) == ("1/2-1/2", Reason.AGREEMENT)
-
-
 def test_an_offer_does_not_take_the_send_button(face, server):
     game = face.join()
     face.exchange("e4 d5")
@@ -372,24 +379,25 @@ def test_leaving_or_shutting_down_warns_of_a_clock_that_runs_on(face, clock):
     assert ("clock runs on" in face.words) == bool(clock)
 
 
+@pytest.mark.parametrize("arena", [False, True])
+def test_a_first_move_that_comes_too_late(face, server, arena):
+    game = face.join(arena=arena)
+    assert game.state()["expiration"]["millisToMove"] == (25_000 if arena else 30_000)
+    game.first_move = 0.01
+    face.exchange("e4")
+    if arena:
+        assert over(face)[0] == "1-0"
+    else:
+        face.hears("aborted")
+        face.until(lambda view: not view.record.link)
+
+
 def test_aborting_frees_the_board(face):
     game = face.join()
     face.choose("Menu", "Abort", "Yes")
     face.hears("aborted")
     face.until(lambda view: not view.record.link)
     assert game.status == "aborted" and not face.view.help_barred
-
-
-def test_claiming_when_the_opponent_has_gone(face, server):
-    game = face.join()
-    face.exchange("e4 e5 Nf3")
-    server.leave(game, 600)
-    face.until(lambda view: view.online.offers.gone)
-    assert "The opponent has left" in face.words and "Claim win" not in face.keys.values()
-    server.leave(game, 1)
-    face.until(lambda view: view.online.offers.may_claim)
-    face.choose("Claim win")
-    assert over(face) == ("1-0", Reason.LEFT)
 
 
 def test_no_help_while_a_game_is_on_here_or_elsewhere(connect, server):

@@ -2,7 +2,6 @@
 
 import asyncio
 import shutil
-from contextlib import closing, contextmanager
 from dataclasses import replace
 
 import chess
@@ -16,10 +15,8 @@ from boardctl.game.trace import parse_trace
 from boardctl.game.view import Phase
 from boardctl.lichess.account import forget_account
 from boardctl.lichess.client import Client
-from boardctl.lichess.companion import LichessPlay
-from boardctl.mock.rig import Rig
 from tests.lichess.fake import TOKEN
-from tests.lichess.tables import QUICK, link
+from tests.lichess.tables import QUICK, link, running
 
 
 def plays_on(face, moves):
@@ -54,7 +51,7 @@ def test_a_challenge_outlasts_the_silence_of_its_stream(server):
     async def answer():
         async with Client(server.url, TOKEN, replace(QUICK, silence=0)) as client:
             form = {"rated": "false", "days": "1", "keepAliveStream": "true"}
-            async for event in client.stream("POST", "/api/challenge/rival", form, may_be_silent=True):
+            async for event in client.stream("POST", "/api/challenge/rival", form, waits=True):
                 if "id" in event:
                     asyncio.get_running_loop().call_later(0.05, server.answer, event["id"], "decline")
         return event
@@ -70,16 +67,6 @@ def test_a_line_that_cannot_be_read(face, server):
         face.hears("cannot read")
         face.until(lambda view: not view.faults)
     plays_on(face, "e4 e5")
-
-
-def test_after_a_429_nothing_is_asked_for_the_whole_pause(face, server):
-    face.join()
-    server.fail("/move/", 429)
-    face.exchange("e4")
-    face.hears("a minute's pause")
-    refused = server.requests.index(next(each for each in server.requests if "/move/" in each))
-    assert server.times[refused + 1] - server.times[refused] >= QUICK.after_429
-    plays_on(face, "e5 Nf3")
 
 
 @pytest.mark.parametrize(("how", "words"), [(502, "has a fault (HTTP 502)"), ("dropped", "No connection")])
@@ -169,16 +156,6 @@ def test_a_game_elsewhere_bars_help_through_an_outage_but_not_for_ever(connect, 
     server.cut_streams()
     face.until(lambda _: server.count("stream/event") > 2 * len(QUICK.retries))
     assert face.view.help_barred == barred
-
-
-@contextmanager
-def running(server, data_dir, board=None):
-    with closing(Rig(data_dir, board=board)) as rig:
-        rig.app.join(
-            LichessPlay(server.url, data_dir, rig.app.send, rig.app.tell, timing=QUICK, look_seconds=0.02)
-        )
-        rig.wait_for(lambda view: view.online.account and not view.online.trouble)
-        yield rig
 
 
 @pytest.mark.parametrize("arrived", [True, False])
