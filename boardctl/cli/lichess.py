@@ -28,15 +28,7 @@ def login(config_file: Path | None, data_dir: Path | None) -> None:
     from boardctl.lichess import linking
 
     url = load_config(config_file).lichess.url
-    where = f"{url}/account/oauth/token/create?scopes[]={linking.SCOPE}"
-    if sys.stdin.isatty():
-        click.echo(f"Make a token at {where}")
-        token = click.prompt("Paste it here", hide_input=True)
-    else:
-        token, _ = decode(sys.stdin.buffer.read(4 * linking.LONGEST_TOKEN))
-    if not (token := token.strip().strip("\"'")):
-        raise UserError(f"standard input: no token; make one at {where}")
-    account = asyncio.run(linking.link(url, find_data_dir(data_dir), token))
+    account = asyncio.run(linking.link(url, find_data_dir(data_dir), _read_token(url, linking.SCOPE)))
     click.echo(f"Linked to {account.name}.")
 
 
@@ -49,4 +41,25 @@ def logout(config_file: Path | None, data_dir: Path | None) -> None:
 
     from boardctl.lichess import linking
 
-    click.echo(asyncio.run(linking.unlink(load_config(config_file).lichess.url, find_data_dir(data_dir))))
+    url, data_dir = load_config(config_file).lichess.url, find_data_dir(data_dir)
+    if _at_a_terminal() and (warning := linking.running_clock(data_dir)):
+        click.confirm(f"{warning}\nUnlink all the same?", abort=True)
+    click.echo(asyncio.run(linking.unlink(url, data_dir)))
+
+
+def _at_a_terminal() -> bool:
+    return sys.stdin.isatty()
+
+
+def _read_token(url: str, scope: str) -> str:
+    from boardctl.lichess import linking
+
+    where = linking.token_page(url, scope)
+    if _at_a_terminal():
+        click.echo(f"Make a token at {where}")
+        token: str = click.prompt("Paste it here", hide_input=True)
+    else:
+        token, _ = decode(sys.stdin.buffer.read(4 * linking.LONGEST_TOKEN))
+    if not (token := token.strip().strip("\"'")):
+        raise UserError(f"standard input: no token; make one at {where}")
+    return token

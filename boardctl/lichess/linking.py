@@ -13,29 +13,47 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlencode
 
+from boardctl.archive.store import Store
 from boardctl.basics import UserError
 from boardctl.lichess.account import Account, forget_account, load_account, save_account
 from boardctl.lichess.client import Client
 
 SCOPE = "board:play"
 LONGEST_TOKEN = 4096
+NOT_REVOKED = "The token could not be revoked: do that in Lichess's preferences."
 _CLIENT_ID = "boardctl"
 _SIGN_IN_SECONDS = 15 * 60
 
 
 async def link(url: str, data_dir: Path, token: str) -> Account:
     """Check the token with the server, and keep it."""
+    account = await checked(url, token, SCOPE)
+    await asyncio.to_thread(save_account, data_dir, account)
+    return account
+
+
+def token_page(url: str, scope: str) -> str:
+    return f"{url}/account/oauth/token/create?scopes[]={scope}"
+
+
+async def checked(url: str, token: str, scope: str) -> Account:
     if not re.fullmatch(rf"\w{{1,{LONGEST_TOKEN}}}", token, re.ASCII):
         raise UserError("token: expected one word of letters, digits and _, such as lip_...")
     async with Client(url) as client:
         found = (await client.call("POST", "/api/token/test", token)).get(token)
     if not isinstance(found, dict) or not found.get("userId"):
         raise UserError("token: Lichess does not know it; it may be mistyped, expired or revoked")
-    if SCOPE not in str(found.get("scopes")).split(","):
-        raise UserError(f"token: it lacks the scope {SCOPE}, 'Play games with board API'")
-    account = Account(url, str(found["userId"]), token)
-    await asyncio.to_thread(save_account, data_dir, account)
-    return account
+    if scope not in str(found.get("scopes")).split(","):
+        raise UserError(f"token: it lacks the scope {scope}; make one at {token_page(url, scope)}")
+    return Account(url, str(found["userId"]), token)
+
+
+def running_clock(data_dir: Path) -> str:
+    """A warning, if unlinking would leave the game on the board to be lost on time."""
+    with suppress(UserError):
+        if (record := Store(data_dir).on_board()) and record.on_server and record.control:
+            return f"The clock of the game on the board runs on. Finish it at {record.link}"
+    return ""
 
 
 async def unlink(url: str, data_dir: Path) -> str:
@@ -45,12 +63,17 @@ async def unlink(url: str, data_dir: Path) -> str:
         account = await asyncio.to_thread(load_account, data_dir, url)
     if not await asyncio.to_thread(forget_account, data_dir):
         return "No account was linked."
-    if account:
-        with suppress(UserError):
-            async with Client(url, account.token) as client:
-                await client.call("DELETE", "/api/token")
-            return "Unlinked, and the token is revoked."
-    return "Unlinked. The token could not be revoked: do that in Lichess's preferences."
+    revoked = account and await revoke(account)
+    done = "Unlinked, and the token is revoked." if revoked else f"Unlinked. {NOT_REVOKED}"
+    return f"{done} {await asyncio.to_thread(running_clock, data_dir)}".rstrip()
+
+
+async def revoke(account: Account) -> bool:
+    with suppress(UserError):
+        async with Client(account.url, account.token) as client:
+            await client.call("DELETE", "/api/token")
+        return True
+    return False
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,7 +14,7 @@ from boardctl.cli import main
 from boardctl.lichess.account import TOKEN_FILE, load_account
 from boardctl.pgn.export import to_pgn
 from tests.lichess.fake import TOKEN, FakeLichess
-from tests.lichess.tables import OnlineFace, link
+from tests.lichess.tables import OnlineFace, link, running
 from tests.process import RunningBoard
 
 
@@ -58,6 +58,18 @@ def test_logout_needs_no_server(lichess, server, tmp_path):
     server.fail("token", 503)
     assert "could not be revoked" in lichess("logout").output
     assert not (tmp_path / TOKEN_FILE).exists()
+
+
+def test_logout_warns_of_a_clock_that_runs_on(lichess, server, tmp_path, monkeypatch):
+    link(tmp_path, server)
+    with running(server, tmp_path) as rig:
+        game = server.start_game()
+        rig.wait_for(lambda view: view.record.link)
+    warning = f"runs on. Finish it at {server.url}/{game.id}"
+    with monkeypatch.context() as patch:
+        patch.setattr("boardctl.cli.lichess._at_a_terminal", lambda: True)
+        assert warning in lichess("logout", "n\n").output and load_account(tmp_path, server.url)
+    assert warning in lichess("logout").output and not load_account(tmp_path, server.url)
 
 
 def test_nobody_is_contacted_without_a_token_from_that_very_server(server, tmp_path):
