@@ -1,4 +1,7 @@
-"""The linked account: a token in a file of its own, which only the service and its group can read."""
+"""The linked account and the broadcast round. Each has a token, in a file that others cannot read.
+
+They are kept apart so that neither token has the other's scope, and so that either works without the other.
+"""
 
 from __future__ import annotations
 
@@ -11,7 +14,9 @@ from pathlib import Path
 from boardctl.basics import UserError
 
 TOKEN_FILE = "lichess-token"
+BROADCAST_FILE = "lichess-broadcast"
 LINK_AGAIN = "Link the account again, in Settings on the phone"
+PART, BROADCAST_PART = "Lichess", "broadcast"  # as faults name them
 _MODE = 0o640
 
 
@@ -22,40 +27,79 @@ class Account:
     token: str = field(repr=False)
 
 
+@dataclass(frozen=True, slots=True)
+class Broadcast:
+    account: Account
+    round: str  # its id
+
+    @property
+    def page(self) -> str:
+        return f"{self.account.url}/broadcast/-/-/{self.round}"
+
+
 def load_account(data_dir: Path, url: str) -> Account | None:
-    path = data_dir / TOKEN_FILE
+    stored = _load(data_dir / TOKEN_FILE, url, "link the account again")
+    return Account(url, *stored) if stored else None
+
+
+def save_account(data_dir: Path, account: Account) -> None:
+    _save(data_dir / TOKEN_FILE, asdict(account))
+
+
+def forget_account(data_dir: Path) -> bool:
+    """False if there was none."""
+    return _forget(data_dir / TOKEN_FILE)
+
+
+def load_broadcast(data_dir: Path, url: str) -> Broadcast | None:
+    stored = _load(data_dir / BROADCAST_FILE, url, "name the round again", "round")
+    return Broadcast(Account(url, stored[0], stored[1]), stored[2]) if stored else None
+
+
+def save_broadcast(data_dir: Path, broadcast: Broadcast) -> None:
+    _save(data_dir / BROADCAST_FILE, asdict(broadcast.account) | {"round": broadcast.round})
+
+
+def forget_broadcast(data_dir: Path) -> bool:
+    """False if there was none."""
+    return _forget(data_dir / BROADCAST_FILE)
+
+
+def _load(path: Path, url: str, remedy: str, *more: str) -> list[str] | None:
+    """The name, the token and any more fields, if the file is for that server."""
     try:
         stored = json.loads(path.read_bytes())
-        account = Account(*(str(stored[key]) for key in ("url", "name", "token")))
+        server, *values = (str(stored[key]) for key in ("url", "name", "token", *more))
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
         raise UserError(f"{path}: {error.strerror}") from None
     except (ValueError, TypeError, KeyError):
-        raise UserError(f"{path}: damaged; link the account again") from None
-    return account if account.url == url else None
+        raise UserError(f"{path}: damaged; {remedy}") from None
+    return values if server == url else None
 
 
-def save_account(data_dir: Path, account: Account) -> None:
+def _save(path: Path, fields: dict[str, str]) -> None:
     try:
-        data_dir.mkdir(parents=True, exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         # A temporary file is private from the start, whatever the umask.
-        with tempfile.NamedTemporaryFile("w", dir=data_dir, prefix=f".{TOKEN_FILE}.", delete=False) as draft:
-            json.dump(asdict(account), draft)
+        with tempfile.NamedTemporaryFile(
+            "w", dir=path.parent, prefix=f".{path.name}.", delete=False
+        ) as draft:
+            json.dump(fields, draft)
             draft.flush()
             os.fchmod(draft.fileno(), _MODE)
             os.fsync(draft.fileno())
-        os.replace(draft.name, data_dir / TOKEN_FILE)
+        os.replace(draft.name, path)
     except OSError as error:
-        raise UserError(f"{data_dir / TOKEN_FILE}: {error.strerror}") from None
+        raise UserError(f"{path}: {error.strerror}") from None
 
 
-def forget_account(data_dir: Path) -> bool:
-    """False if there was none."""
+def _forget(path: Path) -> bool:
     try:
-        (data_dir / TOKEN_FILE).unlink()
+        path.unlink()
     except FileNotFoundError:
         return False
     except OSError as error:
-        raise UserError(f"{data_dir / TOKEN_FILE}: {error.strerror}") from None
+        raise UserError(f"{path}: {error.strerror}") from None
     return True

@@ -39,6 +39,7 @@ class Timing:
     after_429: float = 60.0
     lag: float = 2.0  # for a stream to show what the server has done
     gone: float = 12.0  # an opponent's absence is told again every 5 s, for as long as it lasts
+    push: float = 1.0  # between looks at the games that are broadcast
 
     def retry(self, failures: int) -> float:
         """The wait after so many earlier failures in a row, where no clock is running."""
@@ -168,5 +169,9 @@ def _reason(body: bytes) -> str:
         reason = found.get("error_description") or found.get("error") or ""
         if isinstance(reason, dict):  # a form's faults, as a list for each field
             reason = " ".join(str(fault) for faults in reason.values() for fault in faults)
-        return "".join(filter(str.isprintable, str(reason)))[:_LONGEST_REASON]
+        return printable(reason)
     return ""
+
+
+def printable(reason: object) -> str:
+    return "".join(filter(str.isprintable, str(reason)))[:_LONGEST_REASON]

@@ -1,29 +1,31 @@
-"""Lichess as the loop sees it. Until the token's file appears, it only looks for that, without aiohttp."""
+"""Lichess as the loop sees it. Until a token's file appears, it only looks for that, without aiohttp."""
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from boardctl.basics import UserError
 from boardctl.companion import Companion, Send
-from boardctl.game.commands import Fault
-from boardctl.game.online import Online, OnlineRequest
+from boardctl.game.online import OnlineRequest
 from boardctl.game.requests import ServiceRequest
 from boardctl.game.view import OnlineNews, View
-from boardctl.lichess.account import LINK_AGAIN, Account, load_account
+from boardctl.lichess.account import (
+    BROADCAST_PART,
+    LINK_AGAIN,
+    PART,
+    Account,
+    Broadcast,
+    load_account,
+    load_broadcast,
+)
+from boardctl.lichess.runner import Runner
 
 if TYPE_CHECKING:
-    import asyncio
-
+    from boardctl.lichess.broadcast import Pusher
     from boardctl.lichess.client import Timing
     from boardctl.lichess.connection import Connection
-
-PART = "Lichess"  # as faults name it
-_CLOSE_LIMIT_S = 5.0
 
 
 class LichessPlay(Companion):
@@ -37,79 +39,45 @@ class LichessPlay(Companion):
         timing: Timing | None = None,
         look_seconds: float = 1.0,
     ) -> None:
-        """The token's file is looked at every `look_seconds`, since another process may write it."""
+        """The tokens' files are looked at every `look_seconds`, since another process may write them."""
         self._url, self._data_dir, self._send, self._tell = url, data_dir, send, tell
-        self._timing, self._look_seconds = timing, look_seconds
-        self._view: View | None = None
-        self._running: tuple[asyncio.AbstractEventLoop, Connection] | None = None
-        self._fault = ""
-        self._closed = threading.Event()
-        self._thread = threading.Thread(target=self._work, name="lichess", daemon=True)
-        self._thread.start()
+        self._timing = timing
+        self._stranded = False  # the game on the board cannot go on without an account
+        self._play = Runner(PART, self._load_account, self._connect, send, look_seconds)
+        self._broadcast = Runner(
+            BROADCAST_PART, lambda: load_broadcast(data_dir, url), self._push, send, look_seconds
+        )
 
     def show(self, view: View) -> None:
-        self._view = view
-        self._pass_on(lambda connection: connection.show(view))
+        self._stranded = view.record.on_server
+        self._play.show(view)
+        self._broadcast.show(view)
 
     def request(self, request: ServiceRequest) -> bool:
         if not isinstance(request, OnlineRequest):
             return False
-        return self._pass_on(lambda connection: connection.request(request))
+        return self._play.pass_on(lambda connection: connection.request(request))
 
     def close(self) -> None:
-        self._closed.set()
-        self._thread.join(_CLOSE_LIMIT_S)
+        for runner in (self._play, self._broadcast):
+            runner.stop()
+        for runner in (self._play, self._broadcast):
+            runner.join()
 
-    def _pass_on(self, call: Callable[[Connection], None]) -> bool:
-        if running := self._running:
-            with suppress(RuntimeError):  # its loop has just ended
-                running[0].call_soon_threadsafe(call, running[1])
-                return True
-        return False
-
-    def _work(self) -> None:
-        while not self._closed.is_set():
-            if account := self._look():
-                import asyncio
-
-                asyncio.run(self._connect(account))
-                self._tell(OnlineNews(Online()))
-            else:
-                self._closed.wait(self._look_seconds)
-
-    def _look(self) -> Account | None:
-        account, stranded = None, bool(self._view and self._view.record.on_server)
-        try:
-            account = load_account(self._data_dir, self._url)
-            fault = f"This game needs Lichess. {LINK_AGAIN}" if stranded and not account else ""
-        except UserError as error:
-            fault = str(error)
-        if fault != self._fault:
-            self._fault = fault
-            self._send(Fault(PART, fault))
+    def _load_account(self) -> Account | None:
+        account = load_account(self._data_dir, self._url)
+        if not account and self._stranded:
+            raise UserError(f"This game needs Lichess. {LINK_AGAIN}")
         return account
 
-    async def _connect(self, account: Account) -> None:
-        import asyncio
-
+    def _connect(self, account: Account) -> Connection:
         from boardctl.lichess.connection import Connection
 
-        def unchanged() -> bool:
-            with suppress(UserError):
-                return not self._closed.wait(self._look_seconds) and (
-                    load_account(self._data_dir, self._url) == account
-                )
-            return False
-
-        connection = Connection(
+        return Connection(
             account, self._data_dir, self._send, lambda news: self._tell(OnlineNews(news)), self._timing
         )
-        self._running = asyncio.get_running_loop(), connection
-        try:
-            if self._view:
-                connection.show(self._view)
-            while await asyncio.to_thread(unchanged):
-                pass
-        finally:
-            self._running = None
-            await connection.close()
+
+    def _push(self, broadcast: Broadcast) -> Pusher:
+        from boardctl.lichess.broadcast import Pusher
+
+        return Pusher(broadcast, self._data_dir, self._send, self._timing)

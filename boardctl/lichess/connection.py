@@ -19,9 +19,8 @@ from boardctl.game.online import ListedGame, Offers, Online
 from boardctl.game.start import is_usual
 from boardctl.game.view import Phase, View
 from boardctl.lichess import payloads
-from boardctl.lichess.account import Account
+from boardctl.lichess.account import PART, Account
 from boardctl.lichess.client import UNREADABLE, Client, Json, Refused, Revoked, Timing, Unreachable
-from boardctl.lichess.companion import PART
 from boardctl.lichess.endings import Endings
 from boardctl.lichess.game_stream import GAME_OVER, GameStream, stream_path, whole_game
 
@@ -75,6 +74,7 @@ class Connection:
         if self._stream:
             self._stream.close()
         self._report("")
+        self._tell(Online())
 
     def show(self, view: View) -> None:
         self._view, record = view, view.record

@@ -1,4 +1,4 @@
-"""Linking an account, by a personal token or by OAuth with PKCE, and unlinking it."""
+"""Linking an account, by a personal token or by OAuth with PKCE, and unlinking it; likewise a broadcast."""
 
 from __future__ import annotations
 
@@ -8,26 +8,41 @@ import hashlib
 import re
 import secrets
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
 from urllib.parse import urlencode
 
 from boardctl.archive.store import Store
 from boardctl.basics import UserError
-from boardctl.lichess.account import Account, forget_account, load_account, save_account
-from boardctl.lichess.client import Client
+from boardctl.lichess.account import (
+    Account,
+    Broadcast,
+    forget_account,
+    forget_broadcast,
+    load_account,
+    load_broadcast,
+    save_account,
+    save_broadcast,
+)
+from boardctl.lichess.broadcast import push
+from boardctl.lichess.client import Client, Refused, Unreachable
 
 SCOPE = "board:play"
+BROADCAST_SCOPE = "study:write"
 LONGEST_TOKEN = 4096
-NOT_REVOKED = "The token could not be revoked: do that in Lichess's preferences."
+_NOT_REVOKED = "The token could not be revoked: do that in Lichess's preferences."
 _CLIENT_ID = "boardctl"
 _SIGN_IN_SECONDS = 15 * 60
+
+_T = TypeVar("_T")
 
 
 async def link(url: str, data_dir: Path, token: str) -> Account:
     """Check the token with the server, and keep it."""
-    account = await checked(url, token, SCOPE)
+    account = await _checked(url, token, SCOPE)
     await asyncio.to_thread(save_account, data_dir, account)
     return account
 
@@ -36,7 +51,7 @@ def token_page(url: str, scope: str) -> str:
     return f"{url}/account/oauth/token/create?scopes[]={scope}"
 
 
-async def checked(url: str, token: str, scope: str) -> Account:
+async def _checked(url: str, token: str, scope: str) -> Account:
     if not re.fullmatch(rf"\w{{1,{LONGEST_TOKEN}}}", token, re.ASCII):
         raise UserError("token: expected one word of letters, digits and _, such as lip_...")
     async with Client(url) as client:
@@ -57,18 +72,70 @@ def running_clock(data_dir: Path) -> str:
 
 
 async def unlink(url: str, data_dir: Path) -> str:
-    """Remove the token, and ask the server to revoke it. Returns what was done, in words."""
-    account = None
-    with suppress(UserError):
-        account = await asyncio.to_thread(load_account, data_dir, url)
+    """Remove every token, and ask the server to revoke it. Returns what was done, in words."""
+    broadcast = await stop_broadcast(url, data_dir)
+    account = await asyncio.to_thread(_unless_damaged, load_account, data_dir, url)
     if not await asyncio.to_thread(forget_account, data_dir):
-        return "No account was linked."
-    revoked = account and await revoke(account)
-    done = "Unlinked, and the token is revoked." if revoked else f"Unlinked. {NOT_REVOKED}"
-    return f"{done} {await asyncio.to_thread(running_clock, data_dir)}".rstrip()
+        return broadcast or "No account was linked."
+    revoked = account and await _revoke(account)
+    done = "Unlinked, and the token is revoked." if revoked else f"Unlinked. {_NOT_REVOKED}"
+    return " ".join(filter(None, (done, broadcast, await asyncio.to_thread(running_clock, data_dir))))
 
 
-async def revoke(account: Account) -> bool:
+def round_id(text: str) -> str:
+    """From the id itself, or from the address of the round or of one of its games."""
+    found = re.fullmatch(r"(?:\S*/broadcast/[^/\s]+/[^/\s]+/)?([A-Za-z0-9]{8})(?:[/?#]\S*)?", text.strip())
+    if not found or (found.start(1) == 0 and found.end(1) < found.end()):
+        raise UserError(
+            "round: expected its id of 8 letters and digits, or its address, .../broadcast/NAME/ROUND/ID"
+        )
+    return found[1]
+
+
+async def start_broadcast(url: str, data_dir: Path, round: str, token: str) -> Broadcast:
+    """Check with the server that the token may write to that round, and keep both."""
+    broadcast = Broadcast(await _checked(url, token, BROADCAST_SCOPE), round)
+    try:
+        async with Client(url, token) as client:
+            why = await push(client, round, [])
+    except Refused as refusal:
+        why = f"{refusal}. It must be a round that {broadcast.account.name} may edit"
+    if why:
+        raise UserError(f"round {round}: {why}")
+    await asyncio.to_thread(save_broadcast, data_dir, broadcast)
+    return broadcast
+
+
+async def broadcast_token(url: str, data_dir: Path) -> str:
+    """The one that is kept, if the server still takes it."""
+    if kept := await asyncio.to_thread(_unless_damaged, load_broadcast, data_dir, url):
+        try:
+            return (await _checked(url, kept.account.token, BROADCAST_SCOPE)).token
+        except Unreachable:
+            raise
+        except UserError:
+            pass
+    return ""
+
+
+async def stop_broadcast(url: str, data_dir: Path) -> str:
+    """Returns what was done, in words, or nothing if it was off."""
+    broadcast = await asyncio.to_thread(_unless_damaged, load_broadcast, data_dir, url)
+    if not await asyncio.to_thread(forget_broadcast, data_dir):
+        return ""
+    playing = await asyncio.to_thread(_unless_damaged, load_account, data_dir, url)
+    if broadcast and (broadcast.account == playing or await _revoke(broadcast.account)):
+        return "The broadcast is off."
+    return f"The broadcast is off. {_NOT_REVOKED}"
+
+
+def _unless_damaged(load: Callable[[Path, str], _T | None], data_dir: Path, url: str) -> _T | None:
+    with suppress(UserError):
+        return load(data_dir, url)
+    return None
+
+
+async def _revoke(account: Account) -> bool:
     with suppress(UserError):
         async with Client(account.url, account.token) as client:
             await client.call("DELETE", "/api/token")

@@ -219,6 +219,10 @@ class FakeLichess:
         self._faults += [(part, how)] * times
 
     @in_its_loop
+    def mend(self):
+        self._faults.clear()
+
+    @in_its_loop
     def cut_streams(self):
         for _, transport in self._open:
             transport.abort()

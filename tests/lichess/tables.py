@@ -30,6 +30,7 @@ QUICK = Timing(
     lag=30,
     gone=30,
     seek_answer=30,
+    push=0.01,
 )
 PROMPT = replace(QUICK, lag=0.05)  # for tests in which a stream never shows what is waited for
 
