@@ -184,12 +184,20 @@ class Connection:
             self._heard = time.monotonic()
             self._update(trouble="", games=(), challenges=())
             self._endings.look()
+            if self._stream:
+                self._spawn(self._check_still_on(self._stream))
             async for event in events:
                 self._heard = time.monotonic()
                 try:
                     self._take_event(event)
                 except payloads.MALFORMED:
                     _log.warning("%s: a %.40r event", UNREADABLE, event.get("type"))
+
+    async def _check_still_on(self, stream: GameStream) -> None:
+        """Its `gameFinish` may have come while the event stream was down."""
+        await asyncio.sleep(self._timing.lag)
+        if all(game.id != stream.id for game in self._status.games):
+            await stream.expect_end()
 
     def _take_event(self, event: Json) -> None:
         status = self._status

@@ -219,6 +219,11 @@ class FakeLichess:
         self._faults += [(part, how)] * times
 
     @in_its_loop
+    def close_events(self):
+        """As when another program opens that stream with the same token."""
+        self._tell(self._events, None)
+
+    @in_its_loop
     def mend(self):
         self._faults.clear()
 

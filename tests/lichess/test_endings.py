@@ -80,9 +80,15 @@ def test_a_game_that_the_server_broke_off_keeps_its_moves(server, store):
     assert store.get(1).record.result == "*"
 
 
-def test_an_ending_that_only_the_event_stream_tells(connect, server):
+@pytest.mark.parametrize("missed", [False, True])
+def test_an_ending_that_only_the_event_stream_tells(connect, server, missed):
     face = connect(PROMPT)
     game = face.join()
     face.exchange("e4 e5")
+    if missed:
+        server.fail("stream/event", 503, times=10_000)
+        server.close_events()
+        face.hears("503")
     server.end(game, "resign", chess.WHITE, only_event=True)
+    server.mend()
     assert over(face) == ("1-0", Reason.RESIGNATION)
