@@ -76,22 +76,10 @@ def borne_out(judge, board, move):
     return before - after >= WORSE_CP and (lost >= 2 or after < -90_000)
 
 
-def for_nothing(board, move):
-    """The move takes nothing, and a piece can then be taken with no way to take back."""
-    later = tactics.after(board, move)
-    return not board.is_capture(move) and any(
-        not any(
-            tactics.after(later, capture).generate_legal_moves(to_mask=chess.BB_SQUARES[capture.to_square])
-        )
-        for capture in tactics.giveaways(board, move)
-    )
-
-
 def main(source="1", count=GAMES, skip=0):
     advice.CHECK = Effort(UNHURRIED_S, advice.CHECK.nodes)
     advice.SECOND_LOOK = Effort(UNHURRIED_S, advice.SECOND_LOOK.nodes)
     tally = Counter()  # by whether it was warned of, and whether it was borne out
-    free = Counter()  # pieces truly lost for nothing, by whether they were warned of
     with UciEngine() as engine, open_judge() as judge:
         games = games_played(engine, int(source)) if source.isdecimal() else games_in(source)
         for record in itertools.islice(games, int(skip), int(skip) + int(count)):
@@ -100,7 +88,6 @@ def main(source="1", count=GAMES, skip=0):
                 if tactics.giveaways(board, move) and not advice.mate_allowed(board, move):
                     warned, true = bool(advice.piece_lost(engine, board, move)), borne_out(judge, board, move)
                     tally[warned, true] += 1
-                    free[warned] += true and for_nothing(board, move)
                     if warned != true:
                         print(
                             f"  {'false' if warned else 'missed'}: {board.san(move)} in {board.fen()}",
@@ -109,9 +96,8 @@ def main(source="1", count=GAMES, skip=0):
                 board.push(move)
     right, false, missed = tally[True, True], tally[True, False], tally[False, True]
     print(f"{right} of {right + false} warnings borne out (target {BORNE_OUT:.0%})")
-    print(f"{right} of {right + missed} pieces left to be taken drew a warning")
-    print(f"{free[True]} of the {free.total()} that went for nothing did (target {WARNED:.0%})")
-    return 0 if right >= BORNE_OUT * (right + false) and free[True] >= WARNED * free.total() else 1
+    print(f"{right} of {right + missed} pieces left to be taken drew a warning (target {WARNED:.0%})")
+    return 0 if right >= BORNE_OUT * (right + false) and right >= WARNED * (right + missed) else 1
 
 
 if __name__ == "__main__":
