@@ -22,6 +22,7 @@ SECOND_LOOK = Effort(seconds=1.5, nodes=300_000)  # before one is given
 WORSE_CP = 150  # than the best move, after the best reply
 DOUBT_CP = 100  # this near to a warning's margin, a short search is too noisy to decide
 DECIDED_CP = 900  # still this far ahead, a side may trade down at any price
+PUNISHED_PLIES = 6, 8  # the material must be gone at each: one alone may fall amid a combination
 NAMED_STALEMATES = 3
 
 
@@ -45,38 +46,34 @@ def piece_lost(engine: UciEngine, board: chess.Board, move: chess.Move) -> Cauti
     if not giveaways:
         return None
     later = tactics.after(board, move)
-    reply = engine.best(later, CHECK, among=giveaways)
     best = engine.best(board, CHECK)
-    if best.moves[0] == move:
+    # A short search judges only by its score: its line is too poor to show who keeps what.
+    if best.moves[0] == move or best.score + engine.best(later, CHECK).score < WORSE_CP - DOUBT_CP:
         return None
-    worse = tactics.PIECE_CP if board.is_capture(move) else WORSE_CP  # a capture may well be a trade
-    if best.score + reply.score < -DOUBT_CP / 2 or not _punishes(reply, board, move):
-        # Taking the piece gains nothing. That is a sacrifice, unless some other reply is the real threat.
-        reply, worse = engine.best(later, CHECK), tactics.PIECE_CP
-        if best.score + reply.score < worse - DOUBT_CP or not _punishes(reply, board, move):
-            return None
-    if board.is_capture(move) and reply.score < -DECIDED_CP:
-        return None
-    again = engine.best(later, SECOND_LOOK)  # one line can miss how the piece is won back
-    if not _punishes(again, board, move):
+    reply = engine.best(later, SECOND_LOOK)
+    traded_down = board.is_capture(move) and reply.score < -DECIDED_CP
+    if traded_down or not _punishes(reply, board, move):
         return None
     # A mate may have been coming whatever was played.
-    if abs(best.score + again.score - worse) < DOUBT_CP or (_mates(again) and best.score < -WORSE_CP):
+    if abs(best.score + reply.score - WORSE_CP) < DOUBT_CP or (_mates(reply) and best.score < -WORSE_CP):
         best = engine.best(board, SECOND_LOOK)
-    if best.moves[0] == move or best.score + again.score < worse:
+    if best.moves[0] == move or best.score + reply.score < WORSE_CP:
         return None
-    answer = reply.moves[0] if reply.moves[0] in giveaways else again.moves[0]
+    answer = reply.moves[0]
+    if answer not in giveaways:  # the plain capture is easier to see, if it is bad enough too
+        plain = engine.best(later, CHECK, among=giveaways)
+        if best.score + plain.score >= WORSE_CP - DOUBT_CP and _punishes(plain, board, move):
+            answer = plain.moves[0]
     if answer in giveaways:
         return _bad_move(f"{board.san(move)} loses {words.piece_on(later, answer.to_square)}", answer)
-    harm = "leads to checkmate" if _mates(again) else "wins material"
+    harm = "leads to checkmate" if _mates(reply) else "wins material"
     return _bad_move(f"{board.san(move)} allows {later.san(answer)}, which {harm}", answer)
 
 
 def _punishes(reply: Analysis, board: chess.Board, move: chess.Move) -> bool:
     """Whether the line mates, or leaves the mover two pawns poorer than before the move."""
-    # Where a pawn is won for the piece, one more makes it a trade.
-    kept = tactics.kept_lead if board.is_capture(move) else tactics.settled_lead
-    lead = kept(tactics.after(board, move), reply.moves, board.turn)
+    later = tactics.after(board, move)
+    lead = max(balance(tactics.settled(later, reply.moves, plies), board.turn) for plies in PUNISHED_PLIES)
     return _mates(reply) or lead <= balance(board, board.turn) - 2
 
 
