@@ -10,7 +10,7 @@ import chess
 
 from boardctl.archive.store import Store, StoredGame
 from boardctl.basics import UserError
-from boardctl.coach import words
+from boardctl.coach import tactics, words
 from boardctl.coach.engine import Analysis, Effort, UciEngine, mate_in
 from boardctl.coach.phases import phase_starts
 from boardctl.config import Config
@@ -118,6 +118,11 @@ def review_with(engine: UciEngine, record: GameRecord, progress: Progress) -> Ga
     def dearest(color: chess.Color, plies: list[int]) -> list[int]:
         return sorted((ply for ply in plies if positions[ply].turn == color), key=cost, reverse=True)
 
+    def is_glaring(ply: int) -> bool:
+        """Even a winner hears of these."""
+        reply = lines[ply + 1].moves
+        return cost(ply) >= BLUNDER or tactics.gives_piece_away(positions[ply], record.moves[ply], reply)
+
     def turning_point(ply: int) -> TurningPoint:
         board, move, best = positions[ply], record.moves[ply], lines[ply]
         fault = words.what_went_wrong(board, move, best, lines[ply + 1], glances[ply + 1])
@@ -157,7 +162,7 @@ def review_with(engine: UciEngine, record: GameRecord, progress: Progress) -> Ga
         worst = dearest(color, suspects)
         most = LOSER_POINTS if lost or len(sides) == 1 else OTHER_POINTS
         won = record.result == ("1-0" if color else "0-1") and len(sides) == 2
-        mistakes = [ply for ply in worst[:most] if cost(ply) >= (BLUNDER if won else MISTAKE)]
+        mistakes = [ply for ply in worst[:most] if cost(ply) >= MISTAKE and (not won or is_glaring(ply))]
         chosen += mistakes or [ply for ply in worst[:1] if lost and cost(ply) >= SLIP]
 
     progress(total, total)

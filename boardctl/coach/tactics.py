@@ -11,6 +11,7 @@ from boardctl.rules.material import VALUES, balance
 
 PAWNS = VALUES | {chess.KING: 0}
 SETTLE_PLIES = 6  # how far an engine's line is trusted to show who keeps what
+SOON_PLIES = 3  # beyond these and the checks and captures that follow, an engine gives material as it pleases
 LASTING_PLIES = 12  # material that comes back this soon was not lost
 PIECE_CP = 250  # a smaller fall in the score means that something makes up for a lost piece
 
@@ -68,15 +69,31 @@ def settled(board: chess.Board, line: Sequence[chess.Move], plies: int = SETTLE_
     return board
 
 
-def settled_lead(board: chess.Board, line: Sequence[chess.Move], color: chess.Color) -> int:
-    return balance(settled(board, line), color)
-
-
 def kept_lead(board: chess.Board, line: Sequence[chess.Move], color: chess.Color) -> int:
     """The best of that side's leads along the line, so that only a lasting loss shows."""
     at_once = bool(line) and board.is_capture(line[0])  # then taking something back at once counts too
     horizons = range(2 if at_once else SETTLE_PLIES, LASTING_PLIES + 1, 2)
     return max(balance(settled(board, line, plies), color) for plies in horizons)
+
+
+def forced_outcome(board: chess.Board, line: Sequence[chess.Move]) -> chess.Board:
+    """What the side to move can count on from the line: a gain must come soon, and still be there later."""
+    outcomes = settled(board, line), settled(board, line, SOON_PLIES)
+    return min(outcomes, key=lambda outcome: balance(outcome, board.turn))
+
+
+def gives_piece_away(board: chess.Board, move: chess.Move, reply: Sequence[chess.Move]) -> bool:
+    """Whether the reply wins a piece at once and keeps it, though a stray pawn may change hands later."""
+    if not reply or reply[0] not in giveaways(board, move):
+        return False
+    later, side = after(board, move), board.turn
+    for plies in range(2, LASTING_PLIES + 1, 2):
+        outcome = settled(later, reply, plies)
+        lost = balance(board, side) - balance(outcome, side)
+        pawns = taken(board, outcome, side)[chess.PAWN] - taken(board, outcome, not side)[chess.PAWN]
+        if lost < (2 if plies < SETTLE_PLIES else 1) or lost - pawns < 2:
+            return False
+    return True
 
 
 def taken(before: chess.Board, later: chess.Board, color: chess.Color) -> Counter[chess.PieceType]:

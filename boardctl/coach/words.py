@@ -16,7 +16,6 @@ EVEN_CP = 50
 CLEAR_EDGE_CP = 150  # an advantage worth the name
 SHORT_MATE = 5  # moves; a longer mate is no lesson
 PAWN_EXPLAINS_CP = 250  # a greater fall than this is not about a lost pawn
-SOON_PLIES = 3
 _NUMBERS = {2: "two", 3: "three", 4: "four"}
 
 
@@ -78,7 +77,7 @@ def what_went_wrong(
     if best.score > 0 and (moves := mate_in(best.score)) and moves <= SHORT_MATE:
         return "missed a checkmate" if moves == 1 else f"missed a mate in {moves} moves"
 
-    outcome, ideal = tactics.settled(later, reply.moves), tactics.settled(board, best.moves)
+    outcome, ideal = tactics.settled(later, reply.moves), tactics.forced_outcome(board, best.moves)
     # What the move takes for a pawn at most, if the better one gains as much, is neither missed nor traded.
     won = tactics.won_by(board, move)
     matched = max(
@@ -88,19 +87,22 @@ def what_went_wrong(
     now, kept, possible = (balance(position, board.turn) for position in (base, outcome, ideal))
     lost = min(now, possible) - kept
     fall = best.score + reply.score
+    # A pawn that is offered somewhere in either line must not hide a piece that simply goes.
+    given = all(tactics.gives_piece_away(board, move, line.moves) for line in (reply, *others))
+    if given := given and possible >= now - 1 and fall >= tactics.PIECE_CP:
+        lost = max(lost, 2)
     lasting = all(now - tactics.kept_lead(later, line.moves, board.turn) >= 2 for line in (reply, *others))
     explained = lasting and fall >= tactics.PIECE_CP if lost >= 2 else lost == 1 and fall <= PAWN_EXPLAINS_CP
-    if explained and possible - now <= lost + 1:
+    if (given or explained) and possible - now <= lost + 1:
         if plain := _plain_loss(board, move, reply.moves, lost, won if base is board else 0):
             return plain
         if tactics.taken(board, outcome, later.turn)[chess.QUEEN] < 0:
             return f"let {side_name(later.turn)} make a new queen"
-        # Far down a line, an engine gives and takes material as it pleases: that is no loss to report.
-        soon = tactics.settled(later, reply.moves, SOON_PLIES)
+        soon = tactics.settled(later, reply.moves, tactics.SOON_PLIES)
         trade = _trade(base, soon, board.turn)
         if now - balance(soon, board.turn) >= min(lost, 2) and trade == _trade(base, outcome, board.turn):
             return f"lost {'a pawn' if lost == 1 else trade}, after {answer}"
-    if possible >= max(now, kept) + 2:
+    if possible >= max(now, tactics.kept_lead(later, reply.moves, board.turn)) + 2:
         turned = min(best.score, reply.score) >= CLEAR_EDGE_CP
         return _missed(board, move, best.moves[0], base, ideal) + (
             f", and put {side_name(later.turn)} on top" if turned else ""
@@ -108,7 +110,9 @@ def what_went_wrong(
     if reply.score >= CLEAR_EDGE_CP:
         gift = "further ahead" if best.score <= -CLEAR_EDGE_CP else "the upper hand"
         return f"let {side_name(later.turn)} get {gift} with {answer}"
-    return "let the advantage slip" if best.score >= CLEAR_EDGE_CP else f"allowed the strong reply {answer}"
+    if best.score < CLEAR_EDGE_CP:
+        return f"allowed the strong reply {answer}"
+    return "gave away part of the advantage" if -reply.score >= EVEN_CP else "let the advantage slip"
 
 
 def _plain_loss(

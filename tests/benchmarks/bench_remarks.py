@@ -117,6 +117,7 @@ def checks(board, move, better):
         ),
         "missed a way to win (.*)": missed_winning,
         rf"let {other} get (?:further ahead|the upper hand) with (\S+)": legal,
+        "gave away part of the advantage": lambda: move != better,
         "let the advantage slip": lambda: move != better,
         r"allowed the strong reply (\S+)": legal,
     }
