@@ -1,15 +1,47 @@
-"""Finding games by words: each must name the result, or begin a word of a name, date, opening or event."""
+"""Finding games by whatever a list of them shows. Every part of a search must hold.
+
+A word names the result, or begins a word of a name, date, opening or event. Some words and phrases, such as
+"Jan", "41 moves" or "with help", also name a fact.
+"""
 
 from __future__ import annotations
 
+import json
 import re
 import sqlite3
 import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
 
+from boardctl.game import partners
 from boardctl.game.names import clean_name
+from boardctl.rules.ending import Reason
 
 _MOST_WORDS = 20
 _PIECE = re.compile(r"[^\W_\u02bc]+")  # U+02BC is an apostrophe that Unicode counts as a letter
+_APOSTROPHES = "'\u2019\u02bc"
+# Letters that have no accent to take off, as people type them. Stored rows still hold them.
+_SPELT = {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ħ": "h", "\u0131": "i", "æ": "ae", "œ": "oe", "þ": "th"}
+_TYPED = str.maketrans(_SPELT | dict.fromkeys(_APOSTROPHES, ""))
+_JOINERS = ("v", "vs", "versus", "against", ".", "\u2013", "\u2014", "·")  # a hyphen has become a dot
+_MONTHS = "january february march april may june july august september october november december"
+_MONTH_NUMBERS = {"sept": 9} | {
+    spelling: number for number, name in enumerate(_MONTHS.split(), 1) for spelling in (name, name[:3])
+}
+_DAY = re.compile(r"([0-9]{1,2})(st|nd|rd|th)?")
+_SOURCES = {
+    "played here": "NOT imported",
+    "imported": "imported",
+    "lichess": f"partner || tags GLOB '*{partners.LICHESS}*' OR search GLOB '*lichess*'",
+}
+_FACTS = {
+    "chess960": "chess960",
+    "with help": "helped",
+    "white": "white IN ('', '?')",  # as a side with no name is listed
+    "black": "black IN ('', '?')",
+}
+_UNRATED = "not rated", "unrated"
+_LONGEST_PHRASE = 4
 _RESULTS = {
     "1-0": ("1 0",),
     "0-1": ("0 1",),
@@ -30,25 +62,108 @@ def result_named(word: str) -> str | None:
     return next((result for result, spellings in _RESULTS.items() if spelling in spellings), None)
 
 
+class _Test(NamedTuple):
+    sql: str
+    values: tuple[str, ...] = ()
+
+
 def condition(db: sqlite3.Connection, search: str) -> tuple[str, list[str]]:
     """SQL for that connection's WHERE, and its values."""
     db.create_function("regexp", 2, lambda pattern, text: bool(re.search(pattern, str(text))))
-    tests, values = ["1"], []
-    for word in searchable(search).split()[:_MOST_WORDS]:
-        pieces = _PIECE.findall(word)
-        result = result_named(word)
-        if result and not word.isalpha():
-            tests.append("result = ?")
-            values.append(result)
-        else:
-            # `instr` spares most rows the call into Python.
-            tests.append("(result = ? OR instr(search, ?) AND search REGEXP ?)")
-            values += [result or "", max(pieces, key=len, default=word), _pattern(word, pieces)]
-    return " AND ".join(tests), values
+    every = _joined("AND", _Test("1"), *_tests(db, searchable(search).split()[:_MOST_WORDS]))
+    return every.sql, list(every.values)
 
 
-def _pattern(word: str, pieces: list[str]) -> str:
+def _tests(db: sqlite3.Connection, words: list[str]) -> Iterator[_Test]:
+    bare = [word.translate(_TYPED).rstrip(".,") or word for word in words]
+    at = 0
+    while at < len(words):
+        length, fact = _fact_at(db, bare, at)
+        text = _joined("AND", *map(_word, words[at : at + length]))
+        if fact:
+            # Where a game is from must not depend on what its event is called.
+            yield fact if fact.sql in _SOURCES.values() else _joined("OR", fact, text)
+        elif (day := _DAY.fullmatch(bare[at])) and _MONTH_NUMBERS.keys() & bare[max(0, at - 1) : at + 2]:
+            yield _Test("date GLOB ?", (f"????.??.{int(day[1]):02}",))
+        elif not (at and bare[at] in _JOINERS):
+            yield text
+        at += length
+
+
+def _fact_at(db: sqlite3.Connection, words: list[str], at: int) -> tuple[int, _Test | None]:
+    """The fact that the longest phrase from there names, and its number of words."""
+    for length in range(min(_LONGEST_PHRASE, len(words) - at), 0, -1):
+        if fact := _fact(db, " ".join(words[at : at + length])):
+            return length, fact
+    return 1, None
+
+
+def _fact(db: sqlite3.Connection, phrase: str) -> _Test | None:
+    if sql := _SOURCES.get(phrase) or _FACTS.get(phrase):
+        return _Test(sql)
+    if phrase in _MONTH_NUMBERS:
+        return _Test("date GLOB ?", (f"????.{_MONTH_NUMBERS[phrase]:02}.*",))
+    if phrase in _UNRATED:
+        return _Test("id IN (SELECT value FROM json_each(?))", (json.dumps(_unrated_ids(db)),))
+    tests = [_Test("reason = ?", (one.value,)) for one in Reason if one.value.translate(_TYPED) == phrase]
+    if moves := re.fullmatch("([0-9]{1,5}) moves?", phrase):
+        tests.append(_Test("(plies + 1) / 2 = CAST(? AS INTEGER)", (moves[1],)))
+    return _joined("OR", *tests) if tests else None
+
+
+def _unrated_ids(db: sqlite3.Connection) -> list[int]:
+    from boardctl.archive import rows  # which needs `searchable`
+
+    found = db.execute(f"SELECT {rows.SUMMARY_COLUMNS} FROM games WHERE NOT imported AND result != '*'")
+    return [row["id"] for row in found if rows.unrated(row)]
+
+
+def _word(word: str) -> _Test:
+    result = result_named(word)
+    if not result:
+        return _begins_a_word(word)
+    named = _Test("result = ?", (result,))
+    return _joined("OR", named, _begins_a_word(word)) if word.isalpha() else named
+
+
+def _begins_a_word(word: str) -> _Test:
+    """Only the rows that SQLite alone can neither accept nor rule out cost a call into Python."""
+    pieces = _PIECE.findall(word.translate(_TYPED))
     if not pieces:
-        return re.escape(word)
+        return _Test("instr(search, ?)", (word,))
+    present = _may_hold(max(pieces, key=len))
+    whole = _Test("instr(' ' || search, ?) OR search REGEXP ?", (f" {'.'.join(pieces)}", _pattern(pieces)))
+    return _joined("AND", present, whole)
+
+
+def _may_hold(piece: str) -> _Test:
+    """A quick sieve. An apostrophe leaves half of the piece whole, and an odd letter shows itself."""
+    letters = [letter for letter, typed in _SPELT.items() if typed in piece]
+    signs = piece[: len(piece) // 2], piece[len(piece) // 2 :], *letters
+    odd = [*_APOSTROPHES, *letters]
+    as_typed = "replace(" * len(odd) + "search" + ", ?, ?)" * len(odd)
+    swaps = (each for letter in odd for each in (letter, letter.translate(_TYPED)))
+    return _joined(
+        "AND",
+        _joined("OR", *(_Test("search GLOB ?", (f"*{sign}*",)) for sign in signs)),
+        _Test(f"instr(search, ?) OR instr({as_typed}, ?)", (piece, *swaps, piece)),
+    )
+
+
+def _pattern(pieces: list[str]) -> str:
+    def spellings(typed: re.Match[str]) -> str:
+        plain = "".join(f"[{one}{_odd_letters(one)}][{_APOSTROPHES}]?" for one in typed[0])
+        return f"(?:{plain}|{_odd_letters(typed[0])})" if len(typed[0]) > 1 else plain
+
     unspaced = unicodedata.east_asian_width(pieces[0][0]) == "W"  # Chinese and Japanese do not part words
-    return ("" if unspaced else r"(?<![^\W_\u02bc])") + r"[\W_\u02bc]+".join(pieces)
+    spelt = (re.sub("ae|oe|th|.", spellings, piece) for piece in pieces)
+    return ("" if unspaced else r"(?<![^\W_\u02bc])") + r"[\W_\u02bc]+".join(spelt)
+
+
+def _odd_letters(typed: str) -> str:
+    return "".join(letter for letter, spelling in _SPELT.items() if spelling == typed)
+
+
+def _joined(operator: str, *tests: _Test) -> _Test:
+    sql = f" {operator} ".join(f"({test.sql})" for test in tests)
+    return _Test(f"({sql})", tuple(value for test in tests for value in test.values))
