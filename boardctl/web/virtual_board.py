@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import base64
 import io
+from collections import Counter
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -13,7 +14,7 @@ from aiohttp import web
 
 from boardctl.basics import Button
 from boardctl.companion import Send
-from boardctl.game.commands import TurnBoard
+from boardctl.game.commands import Promote, TurnBoard
 from boardctl.game.start import is_usual
 from boardctl.game.view import Phase, View
 from boardctl.mock.table import touches_for
@@ -53,6 +54,7 @@ class VirtualBoard:
         self._hand = asyncio.Lock()
         self._pieces: dict[chess.Square, str] = {}  # as wired
         self._last_lifted = "P"
+        self._last_put: chess.Square | None = None  # by a visitor who said which piece it was
         # The last position that the switches fitted, and the count of touches then.
         self._fitted: tuple[dict[chess.Square, str], int] = {}, 0
         self._chores = 0  # tells a page that a piece in its hand is no longer wanted
@@ -87,24 +89,40 @@ class VirtualBoard:
             self._last_lifted = self._pieces.pop(square)
         believed = _as_wired(view.board, view.reading.orientation)
         if believed.keys() == set(closed) and view.phase is not Phase.EMPTYING:
+            if self._name_promotion(view):
+                believed |= self._pieces  # until the game has heard
             before, touches = self._fitted
-            if believed != before:
-                # A change with no touch is the game's own, such as a turned board or a promotion's piece.
-                kept = self._as_put(view, believed) if touches != self._touches else {}
-                self._pieces = believed | kept
+            # A change with no touch is the game's own, such as a turned board or a promotion's piece.
+            handled = believed == before or touches != self._touches
+            self._pieces = believed | (self._as_put(believed) if handled else {})
             self._fitted = believed, self._touches
         return {at: self._pieces.get(at) or believed.get(at, self._last_lifted) for at in closed}
 
-    def _as_put(self, view: View, believed: dict[chess.Square, str]) -> dict[chess.Square, str]:
+    def _name_promotion(self, view: View) -> bool:
+        """Putting another piece on the pawn's last square chooses it, as its button would."""
+        square, self._last_put = self._last_put, None
+        if square is None or square not in self._pieces or not view.promoting:
+            return False
+        move, piece = view.record.moves[-1], chess.Piece.from_symbol(self._pieces[square])
+        chosen = (
+            square == view.reading.orientation.wired_square(move.to_square)
+            and piece.color != view.board.turn
+            and piece.piece_type not in (chess.PAWN, chess.KING, move.promotion)
+        )
+        if chosen:
+            self._send(Promote(piece.piece_type))
+        return chosen
+
+    def _as_put(self, believed: dict[chess.Square, str]) -> dict[chess.Square, str]:
         """The pieces that stay what a hand made them, so that two can be set up swapped.
 
-        The game says who is White, and a pawn on the last rank is changed for its piece.
+        The game says who is White, and which pieces there are: a pawn is changed for its queen, and back.
         """
-        last_ranks = chess.SquareSet(view.reading.orientation.wired(chess.BB_BACKRANKS))
+        surplus = Counter(self._pieces.values()) - Counter(believed.values())
         return {
             at: piece
             for at, piece in self._pieces.items()
-            if piece.isupper() == believed[at].isupper() and not (piece in "Pp" and at in last_ranks)
+            if piece.isupper() == believed[at].isupper() and piece not in surplus
         }
 
     def _leds(self) -> list[str]:
@@ -138,6 +156,7 @@ class VirtualBoard:
         await self._hand.acquire()
         asyncio.get_running_loop().call_later(_HOLD_SECONDS, self._hand.release)
         self._touch(square, piece if occupied else None)
+        self._last_put = square if occupied and piece else None
         return web.json_response({"occupied": occupied, "touches": self._touches})
 
     async def _settle_sides(self) -> None:
@@ -174,8 +193,12 @@ class VirtualBoard:
         return web.json_response({})
 
     async def _set_up_afresh(self) -> None:
-        await self._place(_as_wired(chess.Board(), self._view().reading.orientation))
+        await self._place(self._opening())
         self._fitted = {}, self._touches  # to the switches, a Chess960 start looks just the same
+
+    def _opening(self) -> dict[chess.Square, str]:
+        """A visitor sits at the bottom of the picture or at its top, and never at a side."""
+        return _as_wired(chess.Board(), self._view().reading.orientation._replace(sideways=False))
 
     async def _set_up_game(self) -> None:
         if placing := self._view().placing:
@@ -191,7 +214,13 @@ class VirtualBoard:
                     await asyncio.sleep(_HANDFUL_SECONDS)
         except TimeoutError:
             raise Refusal(409, "the board is empty, but a switch still says otherwise") from None
-        await self._place(_as_wired(self._view().board, self._view().reading.orientation))
+        view = self._view()
+        orientation = view.reading.orientation
+        # A wrong piece on a right square has to be lifted, or the board goes on waiting for that.
+        if wrong := orientation.wired((view.reading.extra | view.reading.doubtful) & view.board.occupied):
+            await self._place({at: piece for at, piece in self._standing().items() if not wrong >> at & 1})
+            await asyncio.sleep(_TOUCH_SECONDS)
+        await self._place(self._opening() if is_usual(view.record) else _as_wired(view.board, orientation))
 
     async def _play_cue(self) -> None:
         view = self._view()

@@ -8,6 +8,7 @@ import { Hand } from "./hand.js";
 import { follow, live } from "./live.js";
 
 const TOUCH_GAP_MS = 100; // no hand is faster, and a capture's blink must outlast the debouncing
+const KING_ALOFT_MS = 2000; // a king that is off its square for three seconds counts as laid down
 const BUTTONS = [
   ["back", "Back", "M9 1v10L1 6z"],
   ["up", "Up", "M1 9h10L6 2z"],
@@ -34,6 +35,8 @@ export class Wood {
   #queue = Promise.resolve();
   #hand;
   #lifted = null; // the square of the last lift, as wired
+  #lowering; // the timer of a king in the hand
+  #resting = null; // `{square, piece}` of a king that is still held, but stands on its switch again
   #round = ""; // changes with the game, and when the pieces are moved for the visitor
   #changed;
   #display = h("img.display", { alt: "The board's display", width: 128, height: 64 });
@@ -42,13 +45,16 @@ export class Wood {
     this.#changed = changed;
     const table = {
       pieceAt: (square) => this.#pieces()[square],
-      set: (square, piece) => this.#touch(wired(square), piece, piece ?? this.#pieces()[square]),
+      set: (square, piece) => this.#set(wired(square), piece, piece ?? this.#pieces()[square]),
       mayLift: () => !live.stale,
       // In Chess960 the king may castle onto its rook's square, and the rook then waits beside the board.
       mayTake: (piece, victim) =>
         sideOf(piece) !== sideOf(victim) ||
         (live.state.chess960 && kindOf(piece) === "king" && kindOf(victim) === "rook"),
-      changed,
+      changed: () => {
+        if (!this.#hand.held) this.#stopResting();
+        changed();
+      },
     };
     this.#hand = new Hand(area, table, signal);
     follow((topic) => topic === "hello" && this.#touches.splice(0), signal);
@@ -92,14 +98,37 @@ export class Wood {
     const { square } = held.from;
     const agrees = state.phase !== "setup" && !(state.missing.length || state.extra.length || state.question);
     const taken = square && agrees && !needed[square] && count(pieces, held.piece) >= count(needed, held.piece);
-    if (!this.#hand.pressed && (taken || before !== this.#round)) this.#hand.letGo();
+    if (this.#hand.pressed || !(taken || before !== this.#round)) return;
+    this.#resting = null; // a king on its switch stays there
+    this.#hand.letGo();
   }
 
   #pieces() {
     this.#touches = this.#touches.filter((touch) => !(touch.number <= live.wood?.touches));
     const pieces = { ...live.wood?.pieces };
     for (const { square, piece } of this.#touches) pieces[square] = piece;
+    if (this.#resting) pieces[this.#resting.square] = null;
     return bySquare(Object.entries(pieces).filter(([, piece]) => piece));
+  }
+
+  /** Someone who thinks with the king in hand is not resigning, so the hand lowers it onto its square meanwhile. */
+  #set(square, piece, handled) {
+    if (this.#stopResting(square)) return;
+    this.#touch(square, piece, handled);
+    if (piece || kindOf(handled) !== "king" || !this.#hand.held) return;
+    this.#lowering = setTimeout(() => {
+      this.#resting = { square, piece: handled };
+      this.#touch(square, handled, handled);
+    }, KING_ALOFT_MS);
+  }
+
+  /** Lifts a resting king again, unless it is bound for the square where it stands. Says whether it was. */
+  #stopResting(boundFor) {
+    clearTimeout(this.#lowering);
+    const resting = this.#resting;
+    this.#resting = null;
+    if (resting && resting.square !== boundFor) this.#touch(resting.square, null, resting.piece);
+    return Boolean(resting) && resting.square === boundFor;
   }
 
   /** Drawn at once, and sent in order. `piece` stands there afterwards, and `handled` is in the hand. */
