@@ -2,14 +2,17 @@
 
 import { get } from "./api.js";
 import { playerName, score } from "./chess.js";
-import { button, counted, h, redraw, reporting, sentence } from "./dom.js";
+import { button, choice, counted, h, redraw, reporting, sentence } from "./dom.js";
 import { followGames } from "./live.js";
 import { copyPgn, download } from "./share.js";
 import { upload } from "./upload.js";
 
 const PAGE = 20;
 const TYPING_MS = 200;
-const place = { search: "", offset: 0 }; // kept, for the way back from a game
+const place = { search: "", source: "", offset: 0 }; // kept, for the way back from a game
+const SOURCES = [["", "All"], ["played here", "Played here"], ["imported", "Imported"]]; // each is a search
+// The search knows the months in English, as the rest of the page is.
+const LOCALE = navigator.languages.find((each) => /^en\b/.test(each)) ?? "en-GB";
 
 /** PGN dates may be known only in part, as in "1994.??.??". Any other text stays as it was typed. */
 export function dateText(date) {
@@ -19,7 +22,7 @@ export function dateText(date) {
   const when = new Date(year, month - 1, day || 1);
   if (when.getMonth() !== month - 1) return date;
   const parts = { year: "numeric", month: "short", day: day ? "numeric" : undefined };
-  return when.toLocaleDateString(undefined, parts);
+  return when.toLocaleDateString(LOCALE, parts);
 }
 
 export const pairing = (game) => `${playerName(game, "white")} – ${playerName(game, "black")}`;
@@ -45,20 +48,23 @@ export async function gamesScreen(signal) {
   const losses = h("section.stack.problems", { "aria-label": "Problems" });
   const pager = h("div.pager");
   const exports = [download("Download all", "/api/games.pgn"), button("Copy all", () => copyPgn("/api/games.pgn"))];
+  const sources = choice("Which games", SOURCES, place.source, () => showFrom(sources.value));
   let latest = 0;
   let typing;
 
   async function show(offset) {
     const mine = ++latest;
-    const query = new URLSearchParams({ ...place, offset, limit: PAGE });
+    const search = `${place.source} ${place.search}`.trim();
+    const query = new URLSearchParams({ search, offset, limit: PAGE });
     const { total, games, warnings } = await get(`/api/games?${query}`, signal);
     if (mine !== latest) return;
     if (offset && !games.length) return show(0);
     place.offset = offset;
     redraw(losses, warnings, () => warnings.map((text) => h("p.remark.warning", {}, text)));
-    const nothing = place.search ? "No game matches that." : "No games yet. Each one played on the board is kept here.";
+    const nothing = search ? "No game matches that." : "No games yet. Each one played on the board is kept here.";
     redraw(list, [games, nothing], () => (games.length ? games.map(row) : h("li.empty", {}, nothing)));
-    for (const control of exports) control.hidden = !total && !place.search;
+    for (const control of exports) control.hidden = !total && !search;
+    sources.hidden = !total && !search;
     const turnPage = (label, by, possible) =>
       button(label, () => show(offset + by).then(() => scrollTo(0, 0)), "", { disabled: !possible });
     const range = total > PAGE ? `${offset + 1} to ${offset + games.length} of ` : "";
@@ -69,6 +75,11 @@ export async function gamesScreen(signal) {
     ]);
   }
 
+  function showFrom(source) {
+    place.source = sources.value = source;
+    return show(0);
+  }
+
   function oninput(event) {
     place.search = event.target.value;
     clearTimeout(typing);
@@ -76,11 +87,11 @@ export async function gamesScreen(signal) {
   }
 
   const placeholder = "Search by name, opening, date or result";
-  const words = { value: place.search, maxlength: 200, placeholder, "aria-label": "Search" };
+  const words = { value: place.search, maxlength: 180, placeholder, "aria-label": "Search" };
   const search = h("input", { type: "search", ...words, oninput });
-  upload.addEventListener("imported", reporting(() => show(0)), { signal });
+  upload.addEventListener("imported", reporting(() => showFrom("")), { signal });
   followGames(reporting(() => show(place.offset), () => {}), signal);
   await show(place.offset);
   const heading = h("header.heading", {}, h("h1", {}, "Games"), h("div.buttons", {}, upload.controls, exports));
-  return h("div.column", {}, heading, upload.options, upload.outcome, losses, search, list, pager);
+  return h("div.column", {}, heading, upload.options, upload.outcome, losses, search, sources, list, pager);
 }
