@@ -16,10 +16,12 @@ export class Review {
   #go;
   #signal;
   #ply = 0;
+  #address;
 
   /** `go(ply)` shows a position. */
   constructor(game, go, signal) {
     [this.#game, this.#go, this.#signal] = [game, go, signal];
+    this.#address = `#/games/${game.id}/review`;
     this.#offer("See where the game turned, and try those moves again.");
   }
 
@@ -48,8 +50,13 @@ export class Review {
     const run = async () => {
       const path = `/api/games/${this.#game.id}/review`;
       this.#found = await job("GET", path, undefined, (share) => (bar.value = share), this.#signal);
+      if (this.#signal.aborted) return;
       this.#draw();
-      this.#go(this.plies[0] ?? this.#ply);
+      // The address now has the review, so Back and a reload return to it. The board keeps what it found.
+      const ply = history.state?.tried ?? this.plies[0] ?? this.#ply;
+      history.replaceState(null, "", this.#address);
+      this.#go(ply);
+      this.element.querySelector("li.current")?.scrollIntoView({ block: "nearest" });
     };
     return reporting(run, (problem) => this.#offer(problem))();
   }
@@ -70,7 +77,10 @@ export class Review {
     const item = (point) => {
       const better = [h("span.better", {}, `Better was ${point.better_text}`), `: ${point.better_words}.`];
       const words = [`${point.text}. `, better];
-      const retry = () => takeTheBoard("retry", { game: this.#game.id, ply: point.ply });
+      const retry = () => {
+        history.replaceState({ tried: point.ply }, "", this.#address);
+        return takeTheBoard("retry", { game: this.#game.id, ply: point.ply });
+      };
       return h("li", {}, button(words, () => this.#go(point.ply), "point"), button("Try again", retry));
     };
     const annotated = download("Annotated PGN", file, `game-${this.#game.id}-reviewed.pgn`);
