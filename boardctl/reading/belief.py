@@ -15,9 +15,8 @@ from boardctl.reading.ply import Ply, Sight
 from boardctl.reading.rivals import MOST_LAG, changes
 from boardctl.reading.story import Story
 
-Readings = dict[
-    chess.Move | None, float
-]  # other moves for one ply, with their chances; None for no legal one
+Readings = dict[chess.Move | None, float]  # one ply's other moves and their chances; None for no legal one
+_OPENING_PLIES = 16  # by then play has usually shown which pieces there are
 
 
 def chance(stories: Sequence[Story], holds: Callable[[Story], object]) -> float:
@@ -49,15 +48,18 @@ def next_moves(stories: Sequence[Story], line: Ply) -> Readings:
 def other_readings(stories: Sequence[Story], shown: Story) -> dict[int, Readings]:
     """For each ply of `shown` that may have been something else, what else, and with what chance."""
     found: dict[int, Readings] = defaultdict(lambda: defaultdict(float))
-    line, total = shown.line, 1.0
+    line, total, mass = shown.line, 1.0, 0.0
     for story in stories:
         if story is shown or story.rank > shown.rank + MOST_LAG or not _fits_as_well(story, shown):
             continue
-        weight, other = exp(min(MOST_LAG, shown.rank - story.rank)) * _mass(story) / _mass(shown), story.line
+        mass = mass or _mass(shown)
+        weight, other = exp(min(MOST_LAG, shown.rank - story.rank)) * _mass(story) / mass, story.line
         if other.number != line.number and other.position.key == line.position.key:
             weight *= exp(-model.SAME_POSITION)
         total += weight
         if other.key == line.key:
+            if other.start.occupied != line.start.occupied and line.number > _OPENING_PLIES:
+                found[1][None] += weight  # odds, or a piece that has been unfelt from the start
             continue
         if other.number == line.number:
             plies = changes(other, line)

@@ -15,6 +15,8 @@ from boardctl.reading import model
 from boardctl.reading.position import Position, Step
 from boardctl.reading.report import TimedMove
 
+_NO_MOVE = chess.Move.null()
+
 
 class Sight(enum.IntEnum):
     """How a move is known."""
@@ -120,7 +122,7 @@ class Ply:
 
     @property
     def move(self) -> chess.Move:
-        return self.step.move if self.step else chess.Move.null()
+        return self.step.move if self.step else _NO_MOVE
 
     @property
     def choice(self) -> float:

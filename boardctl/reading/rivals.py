@@ -6,7 +6,7 @@ rivals, each a change to one ply. A rival is woken, and read on from there, when
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Container, Generator, Hashable, Iterable, Iterator
 from itertools import filterfalse
 from operator import attrgetter
 
@@ -26,7 +26,7 @@ def changes(line: Ply, host: Ply) -> tuple[Ply, ...]:
     """The plies of `line` whose moves are not those of `host`, which is as long."""
     found, ply = [], host
     while line.key != ply.key and line.parent and ply.parent:
-        if line.move != ply.move:
+        if line.step is not ply.step and line.move != ply.move:
             found.append(line)
         line, ply = line.parent, ply.parent
     return () if _only_reorder(found, host) else tuple(found[::-1])
@@ -40,10 +40,12 @@ def _only_reorder(plies: list[Ply], host: Ply) -> bool:
 
 def fold(host: Story, others: Iterable[Story]) -> None:
     """Put the others to sleep in `host`, which costs no more than any of them."""
-    found = list(host.rivals)
+    found, known = list(host.rivals), {rival.key for rival in host.rivals}
     for other in others:
         if other.rank - host.rank <= MOST_LAG and other.line.start is host.line.start:
-            found += _as_rivals(host, other)
+            found += _as_rivals(host, other, known)
+    if len(found) == len(host.rivals):
+        return
     kept: dict[frozenset[tuple[int, int, int]], Rival] = {}
     for rival in sorted(found, key=_lag):
         key = rival.key
@@ -57,17 +59,20 @@ def fold(host: Story, others: Iterable[Story]) -> None:
     host.rivals = tuple(kept.values())[:_MOST_RIVALS]
 
 
-def _as_rivals(host: Story, other: Story) -> Iterator[Rival]:
+def _as_rivals(host: Story, other: Story, known: Container[Hashable]) -> Iterator[Rival]:
     """That story, and those that sleep in it."""
     lag, position = other.rank - host.rank, host.line.position
     own, unfelt = changes(other.line, host.line), host.unfelt ^ other.unfelt
     squares = position.differing(other.line.position) | unfelt
     if any(ply.move.promotion not in (None, chess.QUEEN) for ply in own):
         return  # it is thought of again if a move calls for it
-    yield Rival(lag, own, _key(own), squares, unfelt, other.cost - host.cost, other.line, host.line.key)
-    numbers, known = {ply.number for ply in own}, {rival.key for rival in host.rivals}
+    key, numbers = _named(own)
+    if own:
+        yield Rival(
+            lag, own, key, numbers, squares, unfelt, other.cost - host.cost, other.line, host.line.key
+        )
     for rival in other.rivals:
-        if not rival.squares & squares and numbers.isdisjoint(ply.number for ply in rival.changes):
+        if not (rival.squares & squares or rival.numbers & numbers):
             if rival.key not in known:
                 yield rival._replace(lag=rival.lag + lag)
         elif lag + rival.lag <= MOST_LAG:
@@ -75,12 +80,14 @@ def _as_rivals(host: Story, other: Story) -> Iterator[Rival]:
             both = tuple(plies[n] for n in sorted(plies) if plies[n].move != host.line.back_to(n).move)
             differ = squares & ~rival.squares | rival.squares & position.differing(rival.line.position)
             cost, off = other.cost - host.cost + rival.cost, unfelt ^ rival.unfelt
-            key = host.line.back_to(rival.line.number).key if _is_current(other, rival) else 0
-            yield Rival(lag + rival.lag, both, _key(both), differ | off, off, cost, rival.line, key)
+            host_key = host.line.back_to(rival.line.number).key if _is_current(other, rival) else 0
+            yield Rival(lag + rival.lag, both, *_named(both), differ | off, off, cost, rival.line, host_key)
 
 
-def _key(plies: tuple[Ply, ...]) -> frozenset[tuple[int, int, int]]:
-    return frozenset([(ply.number, ply.move.from_square, ply.move.to_square) for ply in plies])
+def _named(plies: tuple[Ply, ...]) -> tuple[frozenset[tuple[int, int, int]], int]:
+    """The key and the numbers of a rival with these changes."""
+    key = frozenset([(ply.number, ply.move.from_square, ply.move.to_square) for ply in plies])
+    return key, sum([1 << ply.number for ply in plies])
 
 
 def _is_current(host: Story, rival: Rival) -> bool:
@@ -137,12 +144,12 @@ def _stories(host: Story, woken: list[Rival], *, copies: bool) -> Iterator[Story
         if line:
             story = host.after(host.event, rival.cost, line)
             story.unfelt, story.focus = host.unfelt ^ rival.unfelt, rival.squares if copies else chess.BB_ALL
-            numbers = {ply.number for ply in rival.changes}
             story.rivals = tuple(
-                other
-                for other in host.rivals
-                if not other.squares & rival.squares
-                and numbers.isdisjoint([ply.number for ply in other.changes])
+                [
+                    one
+                    for one in host.rivals
+                    if not (one.squares & rival.squares or one.numbers & rival.numbers)
+                ]
             )
             yield story
 
@@ -163,7 +170,9 @@ def stored(line: Ply, guesses: Iterable[Guess], closed: chess.Bitboard) -> tuple
             squares = ply.position.differing(other.position)
             unfelt = (ply.position.occupied ^ other.position.occupied) & ~closed
             found.append(
-                Rival(lag, (other,), _key((other,)), 0 if squares & later else squares, unfelt, lag, other, 0)
+                Rival(
+                    lag, (other,), *_named((other,)), 0 if squares & later else squares, unfelt, lag, other, 0
+                )
             )
     return tuple(found)
 

@@ -32,10 +32,10 @@ WIDTH = 40
 MOST_SPELLS = 6
 # Work is counted in steps, each of which tries one move or one story.
 MOST_WORK = 500  # for one observation
-SLICE_WORK = 48
-WAKING_WORK = 48  # at an edge, which cannot wait for a later slice
+SLICE_WORK = 36
+WAKING_WORK = 40  # at an edge, which cannot wait for a later slice
 SLICE_GAP_MS: Millis = 40  # about what one slice takes on a Pi Zero 2
-REFRESH_PLIES = 2  # sleeping rivals are weighed again after so many
+REFRESH_PLIES = 4  # sleeping rivals are weighed again after so many
 
 _rank = attrgetter("rank")
 
@@ -66,7 +66,14 @@ class Search:
     def at_rest(self) -> bool:
         """Whether stillness could change no chance that matters."""
         best = self._stories[0]
-        return not (best.wrong or best.spell or best.rivals) and all(
+        return self._is_settled() and not (best.rivals and (not self._context.still or self._is_stale(1)))
+
+    def _is_stale(self, plies: int) -> bool:
+        return abs(self._stories[0].line.number - self._refreshed) >= plies
+
+    def _is_settled(self) -> bool:
+        best = self._stories[0]
+        return not (best.wrong or best.spell) and all(
             story.rank > best.rank + REST_LAG or (story.extra and not story.spell)
             for story in self._stories[1:]
         )
@@ -98,20 +105,16 @@ class Search:
                 else:
                     touches.feel(story, edge, context)
             self._last_edge = max(self._last_edge, edge.at)
-        self._advance(stories, done=work // 2)
+        self._advance(stories, done=work * 3 // 4)
 
     def observe_stillness(self, now: Millis, lasted: Millis) -> None:
         self._context.now, self._context.still = now, lasted
         stories, best = self._stories, self._stories[0]
         fresh = any(rival.changes[-1].number >= best.line.number - 2 for rival in best.rivals)
-        if (
-            best.rivals
-            and not best.wrong
-            and abs(best.line.number - self._refreshed) >= (1 if fresh or lasted >= 7000 else REFRESH_PLIES)
-        ):
+        if best.rivals and not best.wrong and self._is_stale(1 if fresh or lasted >= 7000 else REFRESH_PLIES):
             self._refreshed = best.line.number
             self._advance(stories, rivals.refresh(best))
-        else:
+        elif not self._is_settled():
             self._advance(stories)
 
     def observe(self, now: Millis, said: Callable[[Story], Iterable[Story]], *, about: int = 0) -> None:
@@ -119,7 +122,7 @@ class Search:
         self._context.now, self._context.limit = now, inf
         stories = list(self._stories)
         for story in self._stories if about else ():
-            woken = rivals.wake(story, lambda rival: any(ply.number == about for ply in rival.changes))
+            woken = rivals.wake(story, lambda rival: rival.numbers >> about & 1)
             stories += filter(None, woken)
         for story in stories:
             story.weigh(now)

@@ -44,6 +44,7 @@ class Rival(NamedTuple):
     lag: float  # how much more it cost when it fell asleep
     changes: tuple[Ply, ...]  # its own plies, where they are not its host's
     key: frozenset[tuple[int, int, int]]  # their numbers and squares
+    numbers: int  # a bit for each
     squares: chess.Bitboard  # where the two differ now
     unfelt: chess.Bitboard  # where they differ in that
     cost: float  # the part of the lag that is not in its line

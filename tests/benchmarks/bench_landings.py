@@ -5,6 +5,7 @@ decided from the switches, so what matters most is that the board knows which.
 """
 
 import contextlib
+import difflib
 import itertools
 from collections import Counter
 from pathlib import Path
@@ -39,10 +40,16 @@ NEWEST, AT_THE_END = "the newest move, as the next begins", "every move, at the 
 
 
 def chances_with_truth(table, truth):
-    """For each move of the report, its chance and whether it is right."""
-    moves = [timed.move for timed in table.view.reading.moves]
-    right = [ply < len(truth) and move == truth[ply] for ply, move in enumerate(moves)]
-    return list(zip(table.chances(), right, strict=True))
+    """For each move of the report, its chance and whether it is right.
+
+    The lines are aligned as in a diff, since a move that was lost does not make the later ones wrong.
+    """
+    moves = tuple(timed.move for timed in table.view.reading.moves)
+    if moves == truth[: len(moves)]:
+        return [(chance, True) for chance in table.chances()]
+    blocks = difflib.SequenceMatcher(None, moves, truth, autojunk=False).get_matching_blocks()
+    right = {first + offset for first, _, size in blocks for offset in range(size)}
+    return [(chance, ply in right) for ply, chance in enumerate(table.chances())]
 
 
 def read(game):
