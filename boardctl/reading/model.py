@@ -48,6 +48,7 @@ PARK_LATE: Final = 2.0  # added if none was taken just before
 PARK_FROM_NOWHERE: Final = 1.0  # added if no piece has been taken
 PARK_WHILE_HOLDING: Final = 6.0
 ASTRIDE: Final = 4.0  # an unfelt piece stands so far out that it closes the next square's switch
+FIRST_ASTRIDE: Final = 11.0  # the same, on a board that had felt everything, which objects first
 STUCK: Final = 9.5  # a switch that has never opened did not when its piece left
 STICKS: Final = 12.0  # one that has opened before
 ONTO_SPARE: Final = 2.5  # a move went to a switch that was closed already

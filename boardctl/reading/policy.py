@@ -32,14 +32,9 @@ PAUSE_MS: Millis = 900
 LONG_PAUSE_MS: Millis = 3000
 ASK_MS: Millis = 1500  # before asking for a piece that seems to be in a hand
 PATIENCE_MS: Millis = 7000  # the same, on a board that has missed nothing yet
-STILL_MS = (
-    PAUSE_MS,
-    ASK_MS,
-    LONG_PAUSE_MS,
-    PATIENCE_MS,
-    12_000,
-    20_000,
-)  # the chances are weighed again after each
+UNANSWERED_MS: Millis = 12_000  # a move that was surely made is then shown as a guess, so that it is stored
+# The chances are weighed again after each of these.
+STILL_MS = (PAUSE_MS, ASK_MS, LONG_PAUSE_MS, PATIENCE_MS, UNANSWERED_MS, 20_000)
 GESTURE_MS: Millis = 300  # a takeback or a signal stands this long before it is shown
 GLITCH_MS: Millis = 700  # disorder that ends sooner was a fault of the wiring
 SECOND_HAND_MS: Millis = 400  # while another of the mover's pieces is up
@@ -54,6 +49,7 @@ class Policy:
         self._disorder_since: Millis = inf
         self._went_back: Millis = -inf
         self.shown = _visible(first)  # a copy, which outlasts its story
+        self._weighed: tuple[object, object] = None, None  # what the readings were worked out from
         self.due: Millis = inf
         self.doubts = Doubts()
         self.arranging, self.clearing = True, False
@@ -196,6 +192,9 @@ class Policy:
         )
 
     def _weigh_moves(self, stories: Sequence[Story], story: Story) -> None:
+        if self._weighed[0] is stories and self._weighed[1] is story:
+            return
+        self._weighed = stories, story
         if len(stories) == 1 and not story.rivals:
             self.readings, self.guesses = {}, ()
             return
@@ -294,11 +293,15 @@ def _likeliest(readings: belief.Readings) -> tuple[chess.Move, ...]:
 
 
 def _wait_for_hidden(story: Story, stories: Sequence[Story], missing: chess.Bitboard) -> Millis:
-    """A move that was not felt to land is shown once the reply begins, or if it is sure and has stood."""
+    """A move that was not felt to land is shown once the reply begins, or once it has stood."""
     line = story.line
     chance = belief.chance(stories, lambda one: one.line.number == line.number and one.line.move == line.move)
     chance *= 1 - sum(belief.other_readings((), story).get(line.number, {}).values())
     if missing:
         return GESTURE_MS if missing & line.position.ours and chance >= OBJECT else inf
     over = not any(line.position.board.generate_legal_moves())
-    return LONG_PAUSE_MS if chance >= (SHOW_ENDING if over else SURE) else inf
+    if chance >= (SHOW_ENDING if over else SURE):
+        return LONG_PAUSE_MS
+    return (
+        UNANSWERED_MS if belief.chance(stories, lambda one: one.line.number >= line.number) >= OBJECT else inf
+    )

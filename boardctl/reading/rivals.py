@@ -139,7 +139,7 @@ def _stories(host: Story, woken: list[Rival], *, copies: bool) -> Iterator[Story
     for rival in woken:
         line = yield from _line(host, rival)
         if copies and line is not rival.line:
-            current = line and rival._replace(line=line, host_key=host.line.key)
+            current = rival._replace(line=line, host_key=host.line.key) if line else None
             host.rivals = tuple(filter(None, (current if one is rival else one for one in host.rivals)))
         if line:
             story = host.after(host.event, rival.cost, line)

@@ -1,15 +1,16 @@
 """The beam of stories. It alone holds belief: others tell it what was observed, and read its chances.
 
 At each edge every story pays for what the edge ends, and is then extended by the events that could explain
-what is still wrong. That work is done a slice at a time, so that the loop stays free. The cheapest stories
-go first, so an edge that cuts it short loses only the least likely.
+what is still wrong. The cheapest go first, so that running out of work loses only the least likely. The work
+is done a slice at a time, so that the loop stays free, and later edges wait their turn.
 """
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from heapq import heappop, heappush
-from itertools import chain, count, islice
+from itertools import chain, count, islice, repeat
 from math import inf
 from operator import attrgetter
 
@@ -31,9 +32,8 @@ LOST = 25.0  # play is followed until it costs this much more than rearranging
 WIDTH = 40
 MOST_SPELLS = 6
 # Work is counted in steps, each of which tries one move or one story.
-MOST_WORK = 500  # for one observation
-SLICE_WORK = 36
-WAKING_WORK = 40  # at an edge, which cannot wait for a later slice
+MOST_WORK = 800  # for one observation
+SLICE_WORK = 40
 SLICE_GAP_MS: Millis = 40  # about what one slice takes on a Pi Zero 2
 REFRESH_PLIES = 4  # sleeping rivals are weighed again after so many
 
@@ -53,9 +53,8 @@ class Search:
         self._stories: list[Story] = []
         self._queue: list[tuple[float, bool, int, Story]] = []  # to extend: by what was felt, then by guesses
         self._order = count(1)
-        self._work: Iterator[None] = iter(())
-        self.busy = False  # call `run_slice` soon
-        self._advance(list(stories))
+        self._jobs = deque([self._advance(list(stories))])  # one for each observation
+        self.run_slice()
 
     @property
     def stories(self) -> Sequence[Story]:
@@ -79,24 +78,73 @@ class Search:
         )
 
     def observe_edges(self, now: Millis, edges: list[Edge]) -> None:
-        context, stories = self._context, self._stories
+        self._jobs.append(self._after_edges(now, edges))
+        self.run_slice()
+
+    def observe_stillness(self, now: Millis, lasted: Millis) -> None:
+        self._context.now, self._context.still = now, lasted
+        best = self._stories[0]
+        fresh = any(rival.changes[-1].number >= best.line.number - 2 for rival in best.rivals)
+        if best.rivals and not best.wrong and self._is_stale(1 if fresh or lasted >= 7000 else REFRESH_PLIES):
+            self._refreshed = best.line.number
+            self._jobs.append(self._advance(self._stories, rivals.refresh(best)))
+        elif not self._is_settled():
+            self._jobs.append(self._advance(self._stories))
+        self.run_slice()
+
+    def observe(self, now: Millis, said: Callable[[Story], Iterable[Story]], *, about: int = 0) -> None:
+        """Take in something that is no edge. `said` gives what becomes of each story."""
+        self.finish()
+        self._context.now, self._context.limit = now, inf
+        stories = list(self._stories)
+        for story in self._stories if about else ():
+            stories += filter(None, rivals.wake(story, lambda rival: rival.numbers >> about & 1))
+        for story in stories:
+            story.weigh(now)
+            story.tried = None
+        self._jobs.append(self._advance([new for story in stories for new in said(story)] or stories))
+        self.run_slice()
+
+    def add(self, now: Millis, caught_up: list[Story]) -> None:
+        """Stories of what happened while the switches were not read."""
+        self.finish()
+        self._context.now = now
+        self._jobs.append(self._advance([*self._stories, *caught_up]))
+        self.run_slice()
+
+    @property
+    def busy(self) -> bool:
+        """Whether `run_slice` has work to do. Until then `stories` are only the best found so far."""
+        return bool(self._jobs)
+
+    def run_slice(self) -> None:
+        steps = SLICE_WORK
+        while self._jobs and steps:
+            steps -= len(list(islice(self._jobs[0], steps)))
+            if steps:
+                self._jobs.popleft()
+        if self._pool:
+            self._stories = sorted(self._pool.values(), key=_rank)[: WIDTH // 2]
+
+    def finish(self) -> None:
+        while self._jobs:
+            self.run_slice()
+
+    def _after_edges(self, now: Millis, edges: list[Edge]) -> Iterator[None]:
+        context, stories = self._context, list(self._stories)
         if edges[0].at - self._last_edge >= model.SAME_TOUCH_MS:
-            resting = [
-                story
-                for story in stories[:4]
-                if not story.spell
-                and (not story.wrong or (context.still and (story is stories[0] or not story.extra)))
-            ]
-            likely = (story for story in resting if story.rank < stories[0].rank + 4)
-            stories = [*stories, *(rearranging.begun(story, edges[0].at) for story in likely)]
-        context.now, context.still, work = now, 0, 0
-        for edge in edges:
-            waking = [_touched(story, edge) for story in stories if story.rivals and not story.spell]
-            for woken in islice(chain(*waking), WAKING_WORK - work):
-                work += 1
+            for story in self._stories[:4]:
+                resting = not story.wrong or (context.still and (story is stories[0] or not story.extra))
+                if resting and not story.spell and story.rank < stories[0].rank + 4:
+                    stories.append(rearranging.begun(story, edges[0].at))
+        context.now, context.still = now, 0
+        for story in self._stories:
+            for woken in _touched(story, edges) if story.rivals and not story.spell else ():
                 if woken:
                     woken.weigh(now)
-                    stories = [*stories, woken]
+                    stories.append(woken)
+                yield None
+        for edge in edges:
             for switches in self._sides.values():
                 switches.note(edge)
             for story in stories:
@@ -105,41 +153,10 @@ class Search:
                 else:
                     touches.feel(story, edge, context)
             self._last_edge = max(self._last_edge, edge.at)
-        self._advance(stories, done=work * 3 // 4)
+        yield from self._advance(stories)
 
-    def observe_stillness(self, now: Millis, lasted: Millis) -> None:
-        self._context.now, self._context.still = now, lasted
-        stories, best = self._stories, self._stories[0]
-        fresh = any(rival.changes[-1].number >= best.line.number - 2 for rival in best.rivals)
-        if best.rivals and not best.wrong and self._is_stale(1 if fresh or lasted >= 7000 else REFRESH_PLIES):
-            self._refreshed = best.line.number
-            self._advance(stories, rivals.refresh(best))
-        elif not self._is_settled():
-            self._advance(stories)
-
-    def observe(self, now: Millis, said: Callable[[Story], Iterable[Story]], *, about: int = 0) -> None:
-        """Take in something that is no edge. `said` gives what becomes of each story."""
-        self._context.now, self._context.limit = now, inf
-        stories = list(self._stories)
-        for story in self._stories if about else ():
-            woken = rivals.wake(story, lambda rival: rival.numbers >> about & 1)
-            stories += filter(None, woken)
-        for story in stories:
-            story.weigh(now)
-            story.tried = None
-        self._advance([new for story in stories for new in said(story)] or stories)
-
-    def add(self, now: Millis, caught_up: list[Story]) -> None:
-        """Stories of what happened while the switches were not read."""
-        self._context.now = now
-        self._advance([*self._stories, *caught_up])
-
-    def run_slice(self, steps: int = SLICE_WORK) -> None:
-        self.busy = len(list(islice(self._work, steps))) == steps
-        self._prune()
-
-    def _advance(self, stories: list[Story], first: Iterable[Story | None] = (), done: int = 0) -> None:
-        """`first` are proposals to begin with, and `done` the work that this turn has already taken."""
+    def _advance(self, stories: list[Story], first: Iterable[Story | None] = ()) -> Iterator[None]:
+        """`first` are proposals to begin with."""
         context = self._context
         self._best = self._best_play = self._best_fit = context.limit = inf
         self._pool, self._queue = {}, []
@@ -148,8 +165,10 @@ class Search:
             story.weigh(context.now)
             if self._admit(story) and (story.wrong or story.spell or story.touches or not story.line.number):
                 heappush(self._queue, (story.rank, False, -len(self._queue), story))
-        self._work = chain(self._try(first), islice(self._extend(), MOST_WORK))
-        self.run_slice(SLICE_WORK - done)
+        yield from chain(repeat(None, len(stories) // 3), self._try(first), islice(self._extend(), MOST_WORK))
+        yield from repeat(None, len(self._pool) // 2)
+        self._prune()
+        self._pool = {}
 
     def _try(self, proposals: Iterable[Story | None]) -> Iterator[None]:
         for new in proposals:
@@ -207,7 +226,7 @@ class Search:
         context = self._context
         if story.rivals and story.focus == chess.BB_ALL:
             yield from self._rivals_that_may_fit(story)
-        if not going_back.is_picked_up(story):
+        if not going_back.is_picked_up(story) and story.focus == chess.BB_ALL:
             yield from going_back.retaken(story, context)
         yield from moves.hidden(story, context)
         if story.focus != chess.BB_ALL:
@@ -299,9 +318,9 @@ class Search:
         self._stories = kept
 
 
-def _touched(story: Story, edge: Edge) -> Iterator[Story | None]:
-    square = story.switches.squares[edge.square]
-    return rivals.wake(story, lambda rival: rival.squares >> square & 1)
+def _touched(story: Story, edges: list[Edge]) -> Iterator[Story | None]:
+    squares = sum({1 << story.switches.squares[edge.square] for edge in edges})
+    return rivals.wake(story, lambda rival: rival.squares & squares)
 
 
 def _may_have_captured(story: Story) -> bool:

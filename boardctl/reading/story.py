@@ -137,7 +137,9 @@ class Story:
         return sum([touch.paid for touch in self.touches]) if self.touches else 0
 
     def hope(self, edge_at: Millis) -> float:
-        """Its rank, if a move claims the touch that the latest edge ended."""
+        """Its rank, if a move claims the touch that the latest edge ended, or what it was woken for."""
+        if self.focus != chess.BB_ALL:
+            return self.paid - self.claimable + model.OWED * 2
         return self.rank - (self.touches[-1].paid if self.touches and self.touches[-1].at >= edge_at else 0)
 
     @property

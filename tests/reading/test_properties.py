@@ -6,7 +6,7 @@ import random
 
 import chess
 import pytest
-from hypothesis import Phase, given, settings
+from hypothesis import Phase, assume, given, settings
 from hypothesis import strategies as st
 
 from boardctl.basics import UserError
@@ -97,6 +97,7 @@ def test_illegal_moves_are_marked_and_in_step_means_that_it_explains_the_board(s
 def test_no_style_of_play_is_misread_in_silence(seed, style, chess960):
     start = chess.Board() if chess960 is None else chess.Board.from_chess960_pos(chess960)
     moves = invent_game(start, 50, seed)
+    assume(not start.is_castling(moves[0]))  # before play, that feels just like two pieces being straightened
     performance, score = perform(start, moves, STYLES[style], seed), Score()
     score.add(moves, performance, read_back(start, performance))
     assert not score.silent

@@ -58,7 +58,7 @@ def made(
     if others := story.wrong & ~step.squares:
         for square in chess.scan_reversed(switches.unchanged_since(left - KNOCK_MS, others)):
             if switches.closed >> square & 1:
-                cost, spare = cost + parking(story, square), spare | 1 << square
+                cost, spare = cost + parking(story, context, square), spare | 1 << square
                 stuck |= (switches.dropped[square] == -inf) << square
             else:
                 cost, unfelt = cost + (0 if story.owed >> square & 1 else model.BRUSH), unfelt | 1 << square
@@ -179,12 +179,15 @@ def retreating(line: Ply, step: Step) -> float:
     return model.REPETITION if theirs and line.step and theirs.squares == line.step.squares else model.RETREAT
 
 
-def parking(story: Story, square: int) -> float:
+def parking(story: Story, context: Context, square: int) -> float:
     """The cost of that switch being closed by a spare piece, or by one that stands on the next square."""
     line, switches = story.line, story.switches
     beside = line.sight is Sight.UNFELT and chess.square_manhattan_distance(line.move.to_square, square) == 1
-    if beside and len(line.missed) > 1 and 0 < switches.dropped[square] - line.left < _LONGEST_FLIGHT_MS:
-        return model.ASTRIDE  # a board that had felt everything objects instead
+    if beside and 0 < switches.dropped[square] - line.left < _LONGEST_FLIGHT_MS:
+        if len(line.missed) > 1:
+            return model.ASTRIDE
+        if context.expected.illegal_may_stand:
+            return model.FIRST_ASTRIDE
     in_the_way = any(step.target == square for step in line.position.castlings())
     cost = model.PARK if in_the_way or (0 < square & 7 < 7 and 8 <= square < 56) else model.PARK_AT_EDGE
     if line.start.occupied.bit_count() - line.position.occupied.bit_count() <= story.spare.bit_count():

@@ -16,6 +16,7 @@ from boardctl.reading.propose.making import made, parking, retreating
 from boardctl.reading.story import Context, Story
 
 _DRAWN_PLIES = 150  # with no capture or pawn move (FIDE 9.6.2), which bounds the length of a line
+_DOUBLE_GUESS = 3.0  # a woken rival is a guess already, so only its likelier moves are tried
 _NEVER_CLOSED = 64  # stands for any such square
 
 
@@ -48,7 +49,7 @@ def hidden(story: Story, context: Context) -> Iterator[Story | None]:
     if not movers:
         return
     # Most of these cost too much, which is quicker to find out before a move is looked at.
-    room = context.guess_limit - story.paid + story.claimable
+    room = context.guess_limit - story.paid + story.claimable - _DOUBLE_GUESS * (story.focus != chess.BB_ALL)
     room -= model.LIFTED * (story.missing.bit_count() > bool(story.missing & movers))
     suspects = switches.ignored | sum({1 << square for square in line.missed}) & ~switches.worked
     miss = line.cost_of_miss(_NEVER_CLOSED, switches.worked)
@@ -94,6 +95,6 @@ def legal(story: Story, context: Context, origin: int, target: int) -> Story | N
 
 def parked(story: Story, context: Context) -> Iterator[Story]:
     if (extra := story.extra & ~story.owed) and not extra & (extra - 1) and not story.missing:
-        new = story.after(Event.PARK, parking(story, chess.lsb(extra)))
+        new = story.after(Event.PARK, parking(story, context, chess.lsb(extra)))
         new.spare |= extra
         yield new
