@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from hardware.boards.design import Point
 from hardware.sensing import Sensing, designed
 
-REED_OFFSET = 9.5  # of revision A's one reed, towards the h-file; the reader is measured on that board
 LED_INSET = 7  # from two edges: clear of a king's base, and still plainly on its own square
 LED_HOLE = 3
 STANDOFF_DROP = 3  # from a corner towards White, which keeps the screw off the LEDs' supply track

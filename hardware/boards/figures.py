@@ -26,7 +26,6 @@ CHANNEL_PINS_PF = 10 + 10 + 4  # expander, mux and plugs
 MAIN_PINS_PF = 10 + 28 + 20  # Pi, mux and display
 PI_PULL_UP, DISPLAY_PULL_UP = 1800, 4700
 BENCH_MM = 8  # the guide has builders check that a piece this far off centre is felt
-CLOSES_MT = 3  # revision A's stiffest reed
 
 
 @dataclass(frozen=True)
@@ -107,11 +106,6 @@ def field(sensing: Sensing) -> Iterator[Figure]:
     yield Figure("Pawns push each other within", pushes, "mm", most=sensing.square - 2 * ASTRAY_MM)
 
 
-def best_magnet(square: float) -> tuple[int, int]:
-    """Revision A's, with its one reed a square. The reader is measured on that board."""
-    return (10, 3) if square >= 55 else (8, 3)
-
-
 def figures(square: float, hub: SavedBoard, quadrant: SavedBoard) -> list[Figure]:
     return [*power(hub, quadrant), *bus(hub, quadrant), *field(Grid(square).sensing)]
 
@@ -129,7 +123,4 @@ Squares are {square:g} mm, and **magnets {diameter} × {height} mm** N35,
 | Figure | Worst | Limit |
 | --- | --- | --- |
 {rows}
-
-Only for quadrants marked Revision A, which have one reed a square:
-Squares are {square:g} mm, and **magnets {best_magnet(square)[0]} × 3 mm**.
 """

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 
 from hardware import field
-from hardware.boards import dimensions, figures
+from hardware.boards import dimensions
 
-PCB_SQUARE_MM = 55  # as the saved circuit boards are drawn
+PCB_SQUARE_MM = 55
 
 
 @dataclass(frozen=True)
@@ -21,13 +21,8 @@ class Build:
     reach: float = 0.42  # no piece stands further off centre than this, in squares along either axis
 
 
-PCB = Build(
-    PCB_SQUARE_MM,
-    figures.best_magnet(PCB_SQUARE_MM),
-    dimensions.MAGNET_GAP,
-    (figures.CLOSES_MT / 2, figures.CLOSES_MT),  # 15 to 30 AT
-    (dimensions.REED_OFFSET,),
-)
+# The first circuit boards, with one reed a square of 15 to 30 AT. They ask the most of the reader.
+PCB = Build(PCB_SQUARE_MM, (10, 3), dimensions.MAGNET_GAP, (1.5, 3.0), (9.5,))
 HAND_WIRED = Build(field.SQUARE_MM, field.MAGNET_MM, field.GAP_MM, field.CLOSES_MT, (field.OFFSET_MM,))
 BUILDS = {
     "pcb": PCB,

@@ -11,7 +11,6 @@ import pytest
 from boardctl.game.trace import parse_trace
 from boardctl.mock.hands_score import invent_game, read_back
 from hardware.field import along_reed
-from tests.hardware.pages import read
 from tests.simulation.builds import BUILDS, PCB
 from tests.simulation.games import lines, play
 from tests.simulation.habits import HABITS, Habits
@@ -32,11 +31,6 @@ def reeds_with(*places):
     reeds = Reeds(EVEN, random.Random(0))
     reeds.stand(places)
     return reeds
-
-
-def test_the_circuit_board_is_the_one_that_is_drawn():
-    diameter, height = PCB.magnet
-    assert f"Squares are {PCB.square} mm, and **magnets {diameter} × {height} mm**" in read("pcb/margins.md")
 
 
 def test_a_reed_feels_the_sum_of_the_hardwares_fields():
