@@ -244,7 +244,8 @@ class Policy:
         line, moved_since = shown.line, 0
         if self.mistake or self.clearing or not (still or asked):
             return None
-        if shown.missing and still >= (ASK_MS if line.misses_things else PATIENCE_MS):
+        patience = LONG_PAUSE_MS if self._context.expected.guided else PATIENCE_MS  # a partner is waiting
+        if shown.missing and still >= (ASK_MS if line.misses_things else patience):
             moves = belief.next_moves(stories, line)
             moved = sum(moves.values())
             # A plain move is left to its reply, unless none comes, or a partner has yet to hear of it.

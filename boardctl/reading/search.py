@@ -271,6 +271,8 @@ class Search:
             yield from rearranging.signalled(story, context)
         else:
             yield from starts.seated(story, context, self._sides, self._seats)
+            if context.still and story.extra.bit_count() == story.missing.bit_count() == 1:
+                yield from going_back.put_back(story, context)  # the first move may have ended it
 
     def _admit(self, story: Story) -> bool:
         """Whether it is now the cheapest way to its future."""

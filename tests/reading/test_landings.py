@@ -187,3 +187,36 @@ def test_unfelt_and_spare_pieces_survive_a_restart():
     steps(table, "+e4", "-h5", "-g1 +f3")
     assert table.moves == f"{moves} Ne4 Nf3" and is_calm(table)
     assert (table.view.record.off_switch, table.view.record.broken) == (0, 0)
+
+
+def test_a_first_move_that_is_made_while_straightening_is_not_objected_to():
+    table = MockTable()
+    steps(table, "-d2 -e2 -f2 +d2 +f2 +e4")
+    assert table.moves == "e4" and not table.view.reading.mistake
+
+
+def test_a_blink_is_a_capture_from_any_square_that_the_unfelt_piece_may_be_on():
+    table = calm("e4 e5 d3 d5")
+    steps(table, "-c1", "-h7 +h6", "-a2 +a3", "-a7 +a6")
+    table.touch("-h6 +h6", gap=1500)
+    steps(table, "", "-b7 +b6")
+    (guess,) = [one for one in table.view.reading.guesses if one.ply == 5]
+    assert table.view.sans[8] == "Bxh6" and len(guess.alternatives) >= 2
+
+
+def test_a_last_move_that_was_surely_made_is_stored_as_a_guess():
+    table = calm("e4 d5 Nc3 f5")
+    steps(table, "-e4", "", "")
+    assert table.view.reading.question and len(table.view.record.moves) == 4
+    table.wait(20_000)
+    assert len(table.view.record.moves) == 5 and [one.ply for one in table.view.reading.guesses] == [5]
+
+
+def test_a_pawn_that_is_never_felt_leaves_the_start_in_doubt_on_a_board_that_feels_all_else():
+    table = MockTable(switches=OPENING & ~squares("h7"))
+    opening = "e4 e5 Nf3 Nc6 Bb5 a6 Ba4 Nf6 O-O Be7 Re1 b5 Bb3 d6 c3 O-O h3 Nb8 d4 Nbd7 c4 c6"
+    table.wait(5000)
+    for move in f"{opening} cxb5 axb5 Nc3 Bb7 Bg5 b4 Nb1 Re8".split():
+        table.play(move)
+        table.wait(3000)
+    assert len(table.view.record.moves) == 30 and not table.view.reading.in_step

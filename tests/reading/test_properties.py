@@ -16,6 +16,7 @@ from boardctl.mock.hands_score import Score, invent_game, read_back
 from boardctl.mock.table import MockTable, touches_for
 from boardctl.reading.ply import Ply
 from boardctl.reading.reader import Reader
+from boardctl.reading.search import SLICE_GAP_MS
 from boardctl.rules.illegal import is_illegal, push_any
 from boardctl.rules.squares import seats
 
@@ -81,7 +82,8 @@ def check_stream(start, strict, stream):
         times = [timed.landed for timed in report.moves]
         assert times == sorted(times)
         assert all(0 <= time <= table.now for time in times)
-        if report.in_step and not table.view.record.reason and not report.signal:
+        working = (wake := table.table.wake) is not None and wake <= table.now + SLICE_GAP_MS
+        if report.in_step and not (table.view.record.reason or report.signal or working):
             switches = report.orientation.game(table.switches)
             assert switches == board.occupied & ~report.unfelt | report.spare
 

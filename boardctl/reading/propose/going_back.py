@@ -87,7 +87,8 @@ def put_back(story: Story, context: Context) -> Iterator[Story]:
     most: float = _MOST_ASTRAY if context.still else 0
     room = context.limit - story.paid - model.PUT_RIGHT
     near = story.wrong.bit_count() <= min(most + (most and spell.awaited), room / model.OWED + 1)
-    if near and story.extra.bit_count() <= (0 if spell.awaited else 2):
+    moved = story.missing and not story.wrong & ~spell.opened  # a hand may have made a move on top
+    if near and story.extra.bit_count() <= (bool(moved) if spell.awaited else 2):
         yield _ended_at(story, line, 0 if spell.awaited else model.PUT_RIGHT, context)
     if spell.awaited or (story.rank > context.limit - 5 and not context.still):
         return
