@@ -30,9 +30,7 @@ from boardctl.mock.world import KEPT_SCANS, MAIN_BUS
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-__all__ = ["HOME", "Fault", "MockBoard", "MockFault", "ScanTiming"]
-
-Fault = MockFault  # its name in the first release
+__all__ = ["HOME", "MockBoard", "MockFault", "ScanTiming"]
 
 
 class ScanTiming(NamedTuple):

@@ -15,7 +15,7 @@ from boardctl.devices.hardware import Scanned
 from boardctl.devices.scanner import ABANDONED_MS, DOZE_MS, HURRY_MS, REST_PERIOD_MS
 from boardctl.devices.switches_i2c import SLOW_PERIOD_MS
 from boardctl.devices.wiring import Wiring
-from boardctl.mock.board import HOME, Fault, MockBoard
+from boardctl.mock.board import HOME, MockBoard, MockFault
 from boardctl.mock.faults import faults_of
 from boardctl.mock.rig import Rig
 from tests.devices.builds import ALL_BUILDS, EXAMPLES, FOLDER, Trial, by_quadrants, rewired
@@ -24,11 +24,11 @@ from tests.devices.test_scanning import Plodder
 SENSED = {name: build for name, build in ALL_BUILDS.items() if not build.expanders}
 WITH_LINE = {chip: by_quadrants(chip, i2c=I2c(interrupt=4)) for chip in ("TCA9555", "MCP23017", "PCF8575")}
 BLINDING = {
-    Fault.COMMON_OFF: "changed all at once",
-    Fault.INPUT_SHORTED: "",
-    Fault.SENSORS_UNPLUGGED: "USB cable",
-    Fault.SENSORS_HUNG: "says nothing",
-    Fault.SENSORS_NOISE: "only noise",
+    MockFault.COMMON_OFF: "changed all at once",
+    MockFault.INPUT_SHORTED: "",
+    MockFault.SENSORS_UNPLUGGED: "USB cable",
+    MockFault.SENSORS_HUNG: "says nothing",
+    MockFault.SENSORS_NOISE: "only noise",
 }
 
 
@@ -79,7 +79,7 @@ def test_a_fault_of_the_sensors_pauses_play_feigns_no_piece_and_ends_by_itself(n
 def test_a_ribbon_that_comes_off_is_not_an_empty_board(name):
     trial = Trial(EXAMPLES[name])
     for run in range(8):
-        trial.board.inject(Fault.COMMON_OFF, run)
+        trial.board.inject(MockFault.COMMON_OFF, run)
     trial.wait(1000)
     assert [each.blinding for each in trial.events] == [True]
 
@@ -95,7 +95,7 @@ def test_a_board_that_is_cleared_by_hand_is_believed():
 
 def test_a_restart_of_the_microcontroller_does_not_turn_time_back():
     trial = Trial(EXAMPLES["serial"])
-    trial.board.inject(Fault.SENSORS_REBOOT)
+    trial.board.inject(MockFault.SENSORS_REBOOT)
     for _ in range(3):
         trial.board.set_switches(trial.board.switches ^ 1)
         trial.wait(500)
@@ -117,7 +117,7 @@ def test_with_the_interrupt_line_it_polls_slowly_unless_the_line_is_held_low(chi
     rig = Plodder(WITH_LINE[chip])
     rig.run_to(HURRY_MS + 500)
     assert len(rig.gaps(1000)) < 1000 / SLOW_PERIOD_MS * 2
-    rig.board.inject(Fault.INTERRUPT_LOW)
+    rig.board.inject(MockFault.INTERRUPT_LOW)
     rig.run_to(rig.clock.time + SLOW_PERIOD_MS + 1)
     assert max(rig.gaps(1000)) < REST_PERIOD_MS + 1
 
@@ -161,7 +161,7 @@ def test_a_sound_line_is_no_problem_and_one_that_stays_low_is_shown(chip, tmp_pa
     with Rig(tmp_path, WITH_LINE[chip]) as rig:
         rig.play("e4 d5 exd5 Qxd5")
         assert not rig.view.faults
-        rig.board.inject(Fault.INTERRUPT_LOW)
+        rig.board.inject(MockFault.INTERRUPT_LOW)
         rig.play("Nc3")
         rig.wait(4000)
         [fault] = rig.view.faults
@@ -215,10 +215,10 @@ def test_a_blink_with_no_lift_before_it_is_seen_after_a_long_think(name):
 @pytest.mark.parametrize("code", [errno.EREMOTEIO, errno.EIO])
 def test_a_stuck_bus_is_known_and_freed_whatever_errno_the_pi_gives(code):
     trial = Trial(stuck_errno=code)
-    trial.board.inject(Fault.STUCK_BUS)
+    trial.board.inject(MockFault.STUCK_BUS)
     trial.board.set_square(chess.E2, False)
     trial.wait(1000)
     assert trial.scans == [HOME ^ chess.BB_E2] and not trial.troubles
-    trial.board.inject(Fault.SDA_SHORTED, chip=1)
+    trial.board.inject(MockFault.SDA_SHORTED, chip=1)
     trial.wait(3000)
     assert [each.text for each in trial.troubles] == ["Switches: the I2C bus is stuck"]

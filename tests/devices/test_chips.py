@@ -10,7 +10,7 @@ from boardctl.config import Config
 from boardctl.devices.expanders import driver_for
 from boardctl.devices.wiring import Wiring
 from boardctl.diagnostics.survey import identify
-from boardctl.mock.board import HOME, Fault, MockBoard
+from boardctl.mock.board import HOME, MockBoard, MockFault
 from boardctl.mock.simulation import SimulatedTime
 from tests.devices.builds import by_ranks
 
@@ -42,7 +42,7 @@ def test_the_bus_refuses_what_a_pi_refuses():
 
 def test_a_time_out_takes_a_second():
     board, clock = MockBoard(Config()), SimulatedTime()
-    board.inject(Fault.TIMEOUT)
+    board.inject(MockFault.TIMEOUT)
     with pytest.raises(TimeoutError):
         board.bus(clock).read_byte(0x70)
     assert clock.time == 1000

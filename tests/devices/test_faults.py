@@ -8,7 +8,7 @@ from boardctl.devices.i2c import Mux
 from boardctl.devices.scanner import GRACE_MS
 from boardctl.devices.switches_i2c import I2cSwitches
 from boardctl.devices.wiring import Wiring
-from boardctl.mock.board import HOME, Fault, MockBoard
+from boardctl.mock.board import HOME, MockBoard, MockFault
 from boardctl.mock.faults import faults_of
 from boardctl.mock.rig import Rig
 from boardctl.mock.simulation import SimulatedTime
@@ -17,28 +17,28 @@ from tests.devices.test_outputs import PICTURE
 
 QUADRANT = "Switches e1-h4: TCA9555 at 0x20 on channel 1"
 BLINDING = {
-    Fault.NACK: f"{QUADRANT} does not answer",
-    Fault.UNPLUGGED: f"{QUADRANT} does not answer",
-    Fault.BROWN_OUT: f"{QUADRANT} keeps resetting",
-    Fault.LOCKED_UP: f"{QUADRANT} keeps resetting",
-    Fault.COMMON_OFF: f"{QUADRANT} changed all at once",
-    Fault.TIMEOUT: "Switches: the I2C bus is stuck",
-    Fault.SDA_SHORTED: "Switches: the I2C bus is stuck",
-    Fault.MUX_RESET: "Switches: the mux keeps resetting",
-    Fault.MUX_GONE: "Switches: the mux does not answer",
+    MockFault.NACK: f"{QUADRANT} does not answer",
+    MockFault.UNPLUGGED: f"{QUADRANT} does not answer",
+    MockFault.BROWN_OUT: f"{QUADRANT} keeps resetting",
+    MockFault.LOCKED_UP: f"{QUADRANT} keeps resetting",
+    MockFault.COMMON_OFF: f"{QUADRANT} changed all at once",
+    MockFault.TIMEOUT: "Switches: the I2C bus is stuck",
+    MockFault.SDA_SHORTED: "Switches: the I2C bus is stuck",
+    MockFault.MUX_RESET: "Switches: the mux keeps resetting",
+    MockFault.MUX_GONE: "Switches: the mux does not answer",
 }
 OUTPUTS = {
-    Fault.DISPLAY_GONE: "display",
-    Fault.LEDS_UNPLUGGED: "LED controller",
-    Fault.LEDS_REBOOT: "LED controller",
-    Fault.LEDS_NOISE: "LED controller",
+    MockFault.DISPLAY_GONE: "display",
+    MockFault.LEDS_UNPLUGGED: "LED controller",
+    MockFault.LEDS_REBOOT: "LED controller",
+    MockFault.LEDS_NOISE: "LED controller",
 }
 BUILDS = {"TCA9555": Config(), "MCP23017": by_quadrants("MCP23017"), "PCF8575": by_ranks("PCF8575")}
 GLOW = ((1, 2, 3),) * 64
 
 
 def test_every_fault_is_tried_here():
-    assert {*BLINDING, *OUTPUTS, Fault.STUCK_BUS} == set(faults_of(Config()))
+    assert {*BLINDING, *OUTPUTS, MockFault.STUCK_BUS} == set(faults_of(Config()))
 
 
 @pytest.mark.parametrize("fault", BLINDING)
@@ -46,7 +46,7 @@ def test_losing_the_switches_names_the_part_and_stops_the_clock_until_they_are_b
     with Rig(tmp_path, clock="3+2") as rig:
         rig.play("e4 e5")
         rig.board.inject(fault, chip=1)
-        rig.wait(60_000 if fault is Fault.TIMEOUT else 10_000)
+        rig.wait(60_000 if fault is MockFault.TIMEOUT else 10_000)
         assert [(each.text, each.blinding) for each in rig.view.faults] == [(BLINDING[fault], True)]
         rig.board.clear()
         rig.wait(3000)
@@ -73,7 +73,7 @@ def test_no_fault_is_taken_for_a_piece_and_all_comes_back_by_itself(chip, fault,
     trial.hardware.show_lights(GLOW)
     trial.hardware.show_picture(PICTURE)
     trial.wait(100)
-    trial.board.inject(fault, chip=2 if fault is Fault.LOCKED_UP else 3, once=not lasting)
+    trial.board.inject(fault, chip=2 if fault is MockFault.LOCKED_UP else 3, once=not lasting)
     trial.wait(lasting)
     if lasting:
         trial.board.clear()
@@ -87,7 +87,9 @@ def test_no_fault_is_taken_for_a_piece_and_all_comes_back_by_itself(chip, fault,
     assert trial.scans[-1] == HOME ^ chess.BB_H8
 
 
-@pytest.mark.parametrize("fault", [Fault.NACK, Fault.MUX_RESET, Fault.BROWN_OUT, Fault.UNPLUGGED])
+@pytest.mark.parametrize(
+    "fault", [MockFault.NACK, MockFault.MUX_RESET, MockFault.BROWN_OUT, MockFault.UNPLUGGED]
+)
 def test_a_hiccup_is_mended_without_a_word(fault):
     trial = Trial(BUILDS["MCP23017"])
     trial.board.inject(fault, once=True)
@@ -98,10 +100,12 @@ def test_a_hiccup_is_mended_without_a_word(fault):
 @pytest.mark.parametrize(
     ("chip", "fault"),
     [
-        *itertools.product(BUILDS, [Fault.NACK, Fault.MUX_RESET, Fault.BROWN_OUT, Fault.UNPLUGGED]),
+        *itertools.product(
+            BUILDS, [MockFault.NACK, MockFault.MUX_RESET, MockFault.BROWN_OUT, MockFault.UNPLUGGED]
+        ),
         # A PCF8575 has nothing to read back, so its zeros are those of two full ranks.
-        *itertools.product(["TCA9555", "MCP23017"], [Fault.LOCKED_UP, Fault.SDA_SHORTED]),
-        ("PCF8575 behind a mux", Fault.SDA_SHORTED),
+        *itertools.product(["TCA9555", "MCP23017"], [MockFault.LOCKED_UP, MockFault.SDA_SHORTED]),
+        ("PCF8575 behind a mux", MockFault.SDA_SHORTED),
     ],
 )
 @pytest.mark.parametrize("lasting", [0, 1, 3])
@@ -133,7 +137,7 @@ def test_a_fault_between_any_two_transfers_feigns_no_piece(chip, fault, lasting)
 def test_a_stuck_bus_is_freed_through_the_reset_line_and_only_so():
     wired, unwired = Trial(), Trial(Config(i2c=I2c(mux_reset=None)))
     for trial in wired, unwired:
-        trial.board.inject(Fault.STUCK_BUS)
+        trial.board.inject(MockFault.STUCK_BUS)
         trial.wait(2500)
     assert [each.text for each in wired.troubles] == ["Switches: the I2C bus is stuck", ""]
     assert [each.text for each in unwired.troubles] == ["Switches: the I2C bus is stuck"]
@@ -142,14 +146,14 @@ def test_a_stuck_bus_is_freed_through_the_reset_line_and_only_so():
 @pytest.mark.parametrize("config", [*BUILDS.values(), by_quadrants("PCF8575")])
 def test_a_low_data_line_is_a_stuck_bus_and_not_a_full_board(config):
     trial = Trial(config)
-    trial.board.inject(Fault.SDA_SHORTED, chip=1)
+    trial.board.inject(MockFault.SDA_SHORTED, chip=1)
     trial.wait(3000)
     assert [each.text for each in trial.events] == ["Switches: the I2C bus is stuck"]
 
 
 def test_the_display_can_tell_of_a_quadrant_that_jams_the_bus():
     trial = Trial()
-    trial.board.inject(Fault.SDA_SHORTED, chip=1)
+    trial.board.inject(MockFault.SDA_SHORTED, chip=1)
     trial.wait(200)
     trial.hardware.show_picture(PICTURE)
     trial.wait(1200)
@@ -159,8 +163,8 @@ def test_the_display_can_tell_of_a_quadrant_that_jams_the_bus():
 
 def test_a_move_made_while_a_quadrant_was_unplugged_is_seen_afterwards():
     trial = Trial()
-    trial.board.inject(Fault.UNPLUGGED, chip=2)
-    trial.board.inject(Fault.UNPLUGGED, chip=3)
+    trial.board.inject(MockFault.UNPLUGGED, chip=2)
+    trial.board.inject(MockFault.UNPLUGGED, chip=3)
     trial.board.set_switches(HOME ^ chess.BB_E2 ^ chess.BB_E4)
     trial.wait(1000)
     assert trial.troubles[0].text.endswith("channel 2 does not answer, and 1 more")
@@ -173,7 +177,7 @@ def test_a_move_made_while_a_quadrant_was_unplugged_is_seen_afterwards():
 def test_a_loose_contact_is_one_fault_and_not_a_stream_of_them():
     trial = Trial()
     for _ in range(20):
-        trial.board.inject(Fault.NACK)
+        trial.board.inject(MockFault.NACK)
         trial.wait(170)
         trial.board.clear()
         trial.wait(40)

@@ -15,7 +15,7 @@ from boardctl.devices.led_patterns import BLINKING, FAINT, OFF, SLOT_MS, STEADY,
 from boardctl.devices.led_spi import PULSE_HERTZ, encode
 from boardctl.feedback import palette
 from boardctl.feedback.palette import AMBER, BLUE, RED, WHITE, scaled
-from boardctl.mock.board import Fault
+from boardctl.mock.board import MockFault
 from boardctl.mock.rig import Rig
 from boardctl.mock.strip import MockStrip
 from tests.devices.builds import ALL_BUILDS, Trial, rewired
@@ -81,7 +81,11 @@ def test_the_mock_strip_goes_full_white_at_an_idle_core_clock():
 
 @pytest.mark.parametrize(
     ("name", "fault"),
-    [("spi-leds", Fault.CORE_CLOCK), ("SK9822", Fault.SPI_OFF), ("ht16k33", Fault.LEDS_UNPLUGGED)],
+    [
+        ("spi-leds", MockFault.CORE_CLOCK),
+        ("SK9822", MockFault.SPI_OFF),
+        ("ht16k33", MockFault.LEDS_UNPLUGGED),
+    ],
 )
 def test_lights_that_cannot_be_had_are_named_and_catch_up(name, fault):
     trial = Trial(ALL_BUILDS[name])

@@ -24,7 +24,7 @@ from boardctl.devices.pi import Pi
 from boardctl.devices.scanner import Scanner
 from boardctl.devices.switches_gpio import GpioSwitches
 from boardctl.mock.access import MockAccess
-from boardctl.mock.board import HOME, Fault, MockBoard
+from boardctl.mock.board import HOME, MockBoard, MockFault
 from boardctl.mock.simulation import SimulatedTime
 from tests.devices.builds import ALL_BUILDS, by_quadrants, rewired
 from tests.devices.test_outputs import PICTURE
@@ -249,10 +249,10 @@ def test_only_the_boot_lines_for_this_model_pin_the_core_clock(model, boot, shar
 
 def test_a_pi_5_with_a_stuck_bus_resets_the_mux_and_starts():
     board = MockBoard(Config(), stuck_errno=errno.EREMOTEIO)
-    board.inject(Fault.STUCK_BUS)
+    board.inject(MockFault.STUCK_BUS)
     MockAccess(board).require_board(Config())
-    board.inject(Fault.MUX_GONE)
-    board.inject(Fault.DISPLAY_GONE)
+    board.inject(MockFault.MUX_GONE)
+    board.inject(MockFault.DISPLAY_GONE)
     with pytest.raises(UserError, match="none of the board's chips answers"):
         MockAccess(board).require_board(Config())
 

@@ -17,7 +17,7 @@ from boardctl.config import Config
 from boardctl.devices import i2c, realtime
 from boardctl.devices.hardware import Pressed, Scanned, Trouble
 from boardctl.devices.pi import Pi, anything_answers
-from boardctl.mock.board import HOME, Fault, MockBoard
+from boardctl.mock.board import HOME, MockBoard, MockFault
 from boardctl.mock.simulation import SimulatedTime
 from tests.devices.builds import EXAMPLES
 from tests.devices.test_outputs import PICTURE
@@ -80,11 +80,11 @@ def test_everything_passes_between_the_processes(running):
 
 
 def test_faults_come_and_go_in_real_time(running):
-    running.board.inject(Fault.UNPLUGGED, chip=2)
+    running.board.inject(MockFault.UNPLUGGED, chip=2)
     running.expect(Trouble, text="Switches a5-d8: TCA9555 at 0x20 on channel 2 does not answer")
     running.board.clear()
     running.expect(Scanned, switches=HOME)
-    running.board.inject(Fault.STUCK_BUS)
+    running.board.inject(MockFault.STUCK_BUS)
     running.expect(Trouble, text="Switches: the I2C bus is stuck")
     running.expect(Scanned, switches=HOME)
 
@@ -209,9 +209,9 @@ def test_a_bus_has_one_owner(tmp_path, monkeypatch):
 def test_a_board_with_any_chip_that_answers_is_started():
     board = MockBoard(Config())
     bus = board.bus(SimulatedTime())
-    board.inject(Fault.MUX_GONE)
+    board.inject(MockFault.MUX_GONE)
     assert anything_answers(bus, Config())
-    board.inject(Fault.DISPLAY_GONE)
+    board.inject(MockFault.DISPLAY_GONE)
     assert not anything_answers(bus, Config())
 
 
