@@ -18,10 +18,11 @@ from typing import Any, TypeVar
 
 import chess
 
-from boardctl.archive import database, queries, rescue, rows, traces
+from boardctl.archive import database, history, queries, rescue, rows, traces
 from boardctl.archive.recovery import Recovery
 from boardctl.archive.wallclock import true_time
 from boardctl.basics import UserError
+from boardctl.game.edits import played_on
 from boardctl.game.record import GameRecord
 from boardctl.game.view import NOT_SAVED
 from boardctl.pgn import export
@@ -63,6 +64,7 @@ class Autosave:
         self._asked = 1  # the first round finishes whatever a power cut interrupted
         self._answered = 0
         self._closing = False
+        self.overtaken = False  # a game was edited in the store while the loop held it; the loop clears this
         self._disk = threading.Lock()  # keeps a caller from reading while the file is replaced
         # The thread's own.
         self._db: sqlite3.Connection | None = None
@@ -202,11 +204,12 @@ class Autosave:
             with database.transaction(db):
                 for record, before in games:
                     self._recovery.fetch(db, record.key)
-                    _save(db, record, before)
+                    self.overtaken |= _save(db, record, before)
                 for key, (result, reason) in results.items():
                     self._recovery.fetch(db, key)
                     if row := queries.find(db, key):
                         queries.correct_result(db, row, result, reason)
+                        history.remember(db, row)
                 for topic, changes in values.items():
                     queries.merge_state(db, topic, changes)
                 for key, began in dates.items():
@@ -275,17 +278,25 @@ class Autosave:
             self._waiting = self._saved | self._waiting
 
 
-def _save(db: sqlite3.Connection, record: GameRecord, before: GameRecord | None) -> None:
+def _save(db: sqlite3.Connection, record: GameRecord, before: GameRecord | None) -> bool:
+    """True if the store has an edit that this record lacks. The edit stands, with any moves played since."""
     if queries.was_deleted(db, record.key):
-        return
+        return False
+    row = queries.find(db, record.key)
+    stored = rows.record_of(row) if row and '"revision"' in row["extra"] else None
+    behind = stored is not None and stored.revision > record.revision
+    if stored and behind:
+        record, before = played_on(stored, before or record, record), stored
     columns = rows.columns(record)
-    if row := queries.find(db, record.key):
+    if row:
         kept = _changed_in_store(row, record, before or GameRecord(record.key), columns["moves"])
         fresh = columns | {
             "corrected_after": None,
             "tags": "{}",
             "movetext": "",
         }  # it may have been read back
+        if stored and (stored.moves, stored.result) == (record.moves, record.result):
+            kept += ["tags", "movetext"]  # an edit may have brought comments
         queries.update(db, row, {name: value for name, value in fresh.items() if name not in kept})
     elif _is_played(record):
         queries.insert(db, columns | _vacant_id(db))
@@ -293,7 +304,8 @@ def _save(db: sqlite3.Connection, record: GameRecord, before: GameRecord | None)
     if _is_played(record) and not (record.filed and row):
         queries.note_played(db, record.key)
     latest = queries.state(db, "latest").get("key", "")
-    special = record.partner or record.chess960 or record.fen != chess.STARTING_FEN
+    named = record.white or record.black
+    special = named or record.partner or record.chess960 or record.fen != chess.STARTING_FEN
     if not record.filed and (_is_played(record) or special):
         # The loop cannot file a game that it never saw, because the disk was away when it started.
         if latest != record.key and (overtaken := queries.find(db, latest)):
@@ -304,10 +316,11 @@ def _save(db: sqlite3.Connection, record: GameRecord, before: GameRecord | None)
         )
     elif latest == record.key:
         queries.set_state(db, "latest", {})
+    return behind
 
 
 def _is_played(record: GameRecord) -> bool:
-    return bool(record.moves or record.variations)
+    return bool(record.moves or record.variations or record.unplaced)
 
 
 def _changed_in_store(row: sqlite3.Row, record: GameRecord, before: GameRecord, moves: str) -> list[str]:

@@ -129,6 +129,7 @@ def open_to_write(data_dir: Path) -> sqlite3.Connection:
     try:
         version = _version(db)
         db.execute("PRAGMA synchronous = FULL")
+        db.execute("PRAGMA secure_delete = ON")  # or a deleted game would stay in the file's free pages
         db.execute(f"PRAGMA wal_autocheckpoint = {_LOG_PAGES}")
         if version < VERSION:
             # With a write-ahead log a move costs one fsync, and readers never hold up the board.

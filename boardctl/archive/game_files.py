@@ -21,7 +21,7 @@ from boardctl.basics import UserError
 from boardctl.game import partners
 from boardctl.game.rated import is_unconfirmed
 from boardctl.game.record import Partner
-from boardctl.pgn import guesses
+from boardctl.pgn import export, guesses
 from boardctl.rules.ending import Reason
 from boardctl.rules.names import side_name
 
@@ -124,8 +124,10 @@ def _columns_from(path: Path, key: str) -> dict[str, Any]:
         key=key,
         reason=next((reason for reason in Reason if reason.value == tags.get("Ending")), None),
         helped="Help" in tags,
+        unrated=export.UNRATED_TAG in tags,
+        tags=tuple(sorted(pair for pair in export.own_tags(tags).items() if pair[0] != "Date")),
         partner=_partner(tags, key),
-        link=tags["Site"] if "://" in tags["Site"] else "",
+        link=tags["Site"] if "://" in tags["Site"] and key.startswith(f"{partners.LICHESS}-") else "",
         guesses=guesses.read(game.movetext, game.record),
     )
     if guesses.UNCONFIRMED_TAG in tags and not is_unconfirmed(record):

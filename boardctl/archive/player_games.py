@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from typing import NamedTuple
 
 import chess
@@ -20,20 +21,27 @@ class PlayedSide(NamedTuple):
     result: str
     partner_kind: str  # empty between two people
     partner_detail: str
+    content: int  # it changes with the moves
 
 
 def sides_played(store: Store, name: str | None) -> list[PlayedSide]:
     """In games that are over or put away, the newest first. None is anyone, and "" whoever gave no name."""
     with store.reading() as db:
         found = db.execute(
-            "SELECT id, key, white, black, result, partner FROM games "
+            "SELECT id, key, white, black, result, partner, fen, moves FROM games "
             "WHERE NOT imported AND plies AND (filed OR result != '*') ORDER BY id DESC LIMIT ?",
             (_LATEST,),
         )
         games = [(row, rows.json_object(row["partner"] or "{}")) for row in found]
     return [
         PlayedSide(
-            row["id"], row["key"], color, row["result"], partner.get("kind", ""), partner.get("detail", "")
+            row["id"],
+            row["key"],
+            color,
+            row["result"],
+            partner.get("kind", ""),
+            partner.get("detail", ""),
+            zlib.crc32(f"{row['fen']} {row['moves']}".encode()),
         )
         for row, partner in games
         for color in chess.COLORS

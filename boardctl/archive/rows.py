@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import sqlite3
 import typing
 import zlib
@@ -28,7 +29,7 @@ from boardctl.rules.timecontrol import parse_control
 Row = Mapping[str, Any] | sqlite3.Row
 
 # A game may have no move: an imported study, or one that was played and then undone.
-LISTED = "(plies > 0 OR imported OR instr(extra, '\"variations\":'))"
+LISTED = "(plies > 0 OR imported OR instr(extra, '\"variations\":') OR instr(extra, '\"loose\":'))"
 # A record's fields that are stored as they are, and those with a form of their own. `extra` has the rest.
 _TEXTS = ("key", "fen", "control", "result")
 _FLAGS = ("chess960", "helped", "turned", "filed")
@@ -156,7 +157,7 @@ def search_text(row: Row) -> str:
 
 
 def is_listed(row: Row) -> bool:
-    return bool(row["plies"] or row["imported"] or '"variations":' in str(row["extra"]))
+    return bool(row["plies"] or row["imported"] or re.search('"(variations|loose)":', str(row["extra"])))
 
 
 def checksum(row: Row) -> int:
@@ -270,6 +271,7 @@ def unrated(row: Row) -> str:
         times=tuple(int(ms) for ms in str(row["times"]).rsplit(" ", 2)[-2:] if ms.isdecimal()),
         reason=_REASONS.get(row["reason"]),
         seated='"seated"' in str(row["extra"]) and bool(json_object(row["extra"]).get("seated")),
+        unrated='"unrated"' in str(row["extra"]) and bool(json_object(row["extra"]).get("unrated")),
         confirmed=row["corrected_after"] is not None,
     )
     return why_unrated(record, imported=bool(row["imported"]))

@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-import glob
+import itertools
 import os
 import sqlite3
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from boardctl.archive import database, game_files, queries, rescue, rows, traces
+from boardctl.archive import database, editing, game_files, history, queries, rescue, rows, traces
 from boardctl.archive.recovery import name_games
 from boardctl.archive.rows import LISTED, StoredGame, Summary
 from boardctl.archive.search import condition
 from boardctl.basics import UserError
 from boardctl.config.places import SERVICE_DATA_DIR
+from boardctl.game.edits import Delete, Edit, Undo, reason_for
 from boardctl.game.names import clean_name, same_person
 from boardctl.game.record import LONGEST_NAME, GameRecord
 from boardctl.rules.ending import Reason
@@ -29,6 +30,8 @@ _LARGEST_ID = 2**63 - 1
 _PAGE_GAMES = 100
 _FILES_NAMED = 10
 _NAMED_GAMES = 200  # how far back a name is offered
+
+_Change = Callable[[sqlite3.Connection, sqlite3.Row], None]
 
 
 class NoSuchGameError(UserError):
@@ -132,7 +135,7 @@ class Store:
         for side, name in names.items():
             if len(name) > LONGEST_NAME:
                 raise UserError(f"{side}: a name has at most {LONGEST_NAME} characters")
-        return self._change(game_id, lambda db, row: queries.update(db, row, names))
+        return self._change(game_id, _undoable(lambda db, row: queries.update(db, row, names)))
 
     def correct_result(self, game_id: int, result: str, reason: Reason | None = None) -> StoredGame:
         """It stands whatever the board saves later, unless the game is played on to a result of its own.
@@ -146,7 +149,52 @@ class Store:
             raise UserError(f"game {game_id}: it was imported, and keeps the result that its file gave")
         if game.record.link:
             raise UserError(f"game {game_id}: it was played online, and keeps the server's result")
-        return self._change(game_id, lambda db, row: queries.correct_result(db, row, result, reason))
+        reason = reason or reason_for(game.record, result)
+        return self._change(
+            game_id, _undoable(lambda db, row: queries.correct_result(db, row, result, reason))
+        )
+
+    def edit(self, game_id: int, edit: Edit, revision: int | None = None) -> StoredGame:
+        """Gives the game as it then is, or was if deleted. It must still have any `revision` given."""
+
+        def change(db: sqlite3.Connection, row: sqlite3.Row) -> None:
+            try:
+                if revision not in (None, rows.record_of(row).revision):
+                    raise UserError("it was changed meanwhile; look at it again")
+                editing.apply(db, row, edit)
+            except UserError as error:
+                raise UserError(f"game {game_id}: {error}") from None
+
+        if isinstance(edit, Delete):
+            return self.delete(game_id)
+        if isinstance(edit, Undo) and any(game.id == game_id for game in self.binned()):
+            return self._bring_back(game_id)
+        return self._change(game_id, change)
+
+    def undoable(self, keys: Iterable[str]) -> frozenset[str]:
+        with self.reading() as db:
+            return frozenset(key for key in keys if history.steps(db, key))
+
+    def binned(self) -> list[StoredGame]:
+        """The deleted games that can still be brought back, the last deleted last."""
+        with self.reading() as db:
+            return [rows.game_of(row) for row in history.binned(db).values()]
+
+    def empty_bin(self) -> None:
+        """Erase the deleted games whose time is up. It writes nothing if there is none."""
+        with self.reading() as db:
+            due = history.expired(db)
+        if due:
+            with self.writing() as db, database.transaction(db):
+                history.empty_bin(db)
+
+    def stamp(self) -> tuple[int, int]:
+        """How many edits there have been, and how many games were played. It is quick to read."""
+        with self.reading() as db:
+            played = db.execute("SELECT count(*) FROM games INDEXED BY played WHERE NOT imported").fetchone()[
+                0
+            ]
+            return history.edits(db), played
 
     def values(self, topic: str) -> dict[str, Any]:
         """Small data kept beside the games. A topic that ends in "/" and a game's key is deleted with it."""
@@ -176,20 +224,28 @@ class Store:
                 lines.append(f"Lost: {name_games(missing)}")
         return lines
 
-    def delete(self, game_id: int) -> None:
-        """Remove a game with its .pgn file and its traces. Its id is never used again."""
-        record = self.get(game_id).record
+    def delete(self, game_id: int) -> StoredGame:
+        """Its .pgn file and its traces go at once, and its row once its time in the bin is up."""
+        game = self.get(game_id)
         with self.writing() as db:
-            db.execute("PRAGMA secure_delete = ON")
             with database.transaction(db):
                 row = _row(db, game_id)
-                db.execute("DELETE FROM games WHERE id = ?", (game_id,))
-                # The board may still hold the game, and a recovery must not take it for lost.
-                db.execute("INSERT OR REPLACE INTO deleted VALUES (?, ?)", (row["key"], game_id))
-                db.execute("DELETE FROM state WHERE name GLOB ?", (f"*/{glob.escape(row['key'])}",))
+                history.empty_bin(db)
+                history.put_in_bin(db, row)
                 if not row["imported"]:
                     database.pgn_path(self.data_dir, game_id, row["key"]).unlink(missing_ok=True)
-            traces.forget(self.data_dir, record, partial(_players, db))
+            traces.forget(self.data_dir, game.record, partial(_players, db))
+        return game
+
+    def _bring_back(self, game_id: int) -> StoredGame:
+        with self.writing() as db:
+            with database.transaction(db):
+                if row := history.binned(db).get(game_id):
+                    if again := queries.find(db, row["key"]):
+                        raise UserError(f"game {game_id}: it has been imported again, as game {again['id']}")
+                    history.take_from_bin(db, game_id)
+            queries.write_due_files(db, self.data_dir)
+            return rows.game_of(_row(db, game_id))
 
     def was_deleted(self, key: str) -> bool:
         with self.reading() as db:
@@ -198,6 +254,12 @@ class Store:
     def trace_path(self, key: str) -> Path:
         """Where a game's latest trace is, if it still has one."""
         return self.data_dir / traces.FOLDER / f"{key}.trace"
+
+    def traces(self, key: str) -> list[Path]:
+        """All that a game still has, in order. Each restart began another."""
+        last = self.trace_path(key)
+        earlier = (last.with_name(f"{key}.{part}.trace") for part in itertools.count(1))
+        return [*itertools.takewhile(Path.is_file, earlier), last] if last.is_file() else []
 
     def reading(self) -> AbstractContextManager[sqlite3.Connection]:
         """A connection for this package's own queries."""
@@ -210,7 +272,7 @@ class Store:
             yield db
             database.empty_log(db)
 
-    def _change(self, game_id: int, change: Callable[[sqlite3.Connection, sqlite3.Row], None]) -> StoredGame:
+    def _change(self, game_id: int, change: _Change) -> StoredGame:
         key = self.get(game_id).record.key  # first, so that a mistyped folder is not made
         with self.writing() as db:
             with database.transaction(db):
@@ -247,6 +309,14 @@ def _row(db: sqlite3.Connection, game_id: int) -> sqlite3.Row:
     if row is None:
         raise NoSuchGameError(f"game {game_id}: no such game")
     return row
+
+
+def _undoable(change: _Change) -> _Change:
+    def remembered(db: sqlite3.Connection, row: sqlite3.Row) -> None:
+        change(db, row)
+        history.remember(db, row)
+
+    return remembered
 
 
 def _players(db: sqlite3.Connection, key: str) -> set[str] | None:

@@ -8,6 +8,7 @@ from boardctl.basics import Millis
 from boardctl.game import allowed_online, partners
 from boardctl.game import commands as do
 from boardctl.game import requests as ask
+from boardctl.game.edits import Delete, Undo
 from boardctl.game.household import POINTS, is_ours, may_be_given
 from boardctl.game.record import LONGEST_NAME
 from boardctl.game.view import Phase, View
@@ -33,6 +34,12 @@ def refusal(view: View, asked: do.Command | ask.ServiceRequest, now: Millis) -> 
             return "That game is on the board"
         case ask.SetResult():
             return _set_result(view, asked)
+        case ask.EditGame():
+            return _edit(view, asked)
+        case do.Correct(record) if record.key != view.record.key or view.practice:
+            return "That game is not on the board"
+        case do.JustABoard() if allowed_online.holds_the_board(view):
+            return "Finish this game first"
         case do.Promote(piece) if not chess.KNIGHT <= piece <= chess.QUEEN:
             return "A pawn becomes a queen, rook, bishop or knight"
         case do.Answer(move) if move not in _answers(view):
@@ -97,6 +104,19 @@ def _set_result(view: View, asked: ask.SetResult) -> str:
     if asked.result not in (*POINTS, "*"):
         return "That is not a result"
     return "" if may_be_given(game, asked.result) else "The computer does not resign, or agree to a draw"
+
+
+def _edit(view: View, asked: ask.EditGame) -> str:
+    household, on_board = view.household, asked.key == view.record.key
+    if view.unsaved:
+        return "The game cannot be changed until it is saved"
+    if isinstance(asked.edit, Undo):
+        deleted = household.deleted and household.deleted.key == asked.key
+        return "" if deleted or asked.key in household.undoable else "There is no change to undo"
+    game = view.counted if on_board else household.game(asked.key)
+    if not game or not is_ours(game) or (on_board and view.practice):
+        return "That game cannot be changed here"
+    return "Put the game away first" if on_board and isinstance(asked.edit, Delete) else ""
 
 
 def _take_back(view: View) -> str:

@@ -39,8 +39,22 @@ class TakeUp(Command):
 
 
 @dataclass(frozen=True, slots=True)
+class Correct(Command):
+    """This game has been edited, and goes on as that record. If the edit has ended it, it is filed."""
+
+    record: GameRecord
+
+
+@dataclass(frozen=True, slots=True)
+class JustABoard(Command):
+    """File this game, and read nothing until the pieces are set up again."""
+
+
+@dataclass(frozen=True, slots=True)
 class PlacePieces(Command):
     """File this game, and take a position from the wood, one kind of piece at a time."""
+
+    standing: bool = False  # the pieces stay, and are named by being lifted and put back
 
 
 @dataclass(frozen=True, slots=True)

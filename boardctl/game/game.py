@@ -20,8 +20,9 @@ from boardctl.game.arbiter import Arbiter
 from boardctl.game.commands import Cue, Fault, Remark
 from boardctl.game.move_list import MoveList, shared_length
 from boardctl.game.next_game import NextGame, is_left_over
+from boardctl.game.other_use import OtherUse
 from boardctl.game.record import GameRecord, Variation
-from boardctl.game.scoresheet import Scoresheet
+from boardctl.game.scoresheet import EARLY_PLIES, Scoresheet
 from boardctl.game.settings import Settings
 from boardctl.game.start import Start, is_usual
 from boardctl.game.touch_move import FallenKing, TouchMove
@@ -64,6 +65,7 @@ class Game:
         self._remark: Remark | None = None
         self._touch, self._king = TouchMove(), FallenKing()
         self._next_game = NextGame()
+        self._other_use = OtherUse()
 
     @property
     def wake(self) -> Millis | None:
@@ -101,7 +103,7 @@ class Game:
 
     @property
     def _timers(self) -> tuple[Millis | None, ...]:
-        return self.arbiter.wake, self._king.wake, self._next_game.wake
+        return self.arbiter.wake, self._king.wake, self._next_game.wake, self._other_use.wake
 
     def chances(self) -> tuple[float, ...]:
         return self._reader.chances() if self._reader else (1.0,) * len(self.report.moves)
@@ -158,6 +160,11 @@ class Game:
         self._by_kind &= report.arranging
         self._touch.follow(now, self.moves, report.lifted)
         self._king.follow(now, self.moves.board, report)
+        free = not (self._by_kind or self._to_empty or self.start.record.link)
+        in_earnest = len(self.moves) >= EARLY_PLIES and not self._ended and not self.sheet.is_final
+        lost = free and (report.arranging or report.clearing)
+        closed = report.orientation.game((self.switches or 0) & ~self._untrusted)
+        self._other_use.follow(now, closed, self.moves.board.occupied, lost=lost, in_earnest=in_earnest)
         blocked = (
             self.sheet.is_gone_over or report.arranging or report.clearing or self._blind_since is not None
         )
@@ -256,6 +263,7 @@ class Game:
             touched=self._touch.broken if self._strict else None,
             remark=self._remark if self._remark and self._remark.after == view.record.moves else None,
             faults=faults,
+            just_a_board=self._other_use.plain,
             may_turn=self.report.arranging or not self._reader or (view.may_turn and self._reader.may_turn()),
         )
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import chess
 
 from boardctl.game import partners
+from boardctl.game.edits import reason_for
 from boardctl.game.names import same_person
 from boardctl.game.rated import ResultDoubt, open_doubt
 from boardctl.game.record import GameRecord
@@ -22,6 +23,10 @@ class Help:
     legal_squares: bool = False
     warnings: bool = False
     hints: int | None = 0  # positions in one game; None for any number
+    follows: frozenset[str] = frozenset()  # the fields above that nobody chose, which follow the settings
+
+    def with_choice(self, name: str, value: bool | int | None) -> Help:
+        return replace(self, **{name: value}, follows=self.follows - {name})  # type: ignore[arg-type]
 
 
 class Rating(NamedTuple):
@@ -41,6 +46,9 @@ class Household:
     standing: str = ""  # the shelved game whose squares are the ones filled
     ratings: Mapping[str, Rating] = field(default_factory=dict)
     help: Mapping[str, Help] = field(default_factory=dict)
+    undoable: frozenset[str] = frozenset()  # the games that have an edit to undo
+    deleted: GameRecord | None = None  # the last one, while it can be brought back
+    edits: int = 0  # it changes with every edit of a stored game
     hinted: frozenset[tuple[chess.Color, int]] = frozenset()  # who had a hint in this game, and at which ply
 
     def game(self, key: str) -> GameRecord | None:
@@ -88,6 +96,8 @@ def spoken_reason(record: GameRecord, result: str) -> Reason | None:
     """How a game ended that the players give this result."""
     if result == record.result:
         return record.reason
+    if by_moves := reason_for(record, result):
+        return by_moves
     if result == "*" or record.reason not in (None, Reason.FLAG, Reason.AGREEMENT, Reason.RESIGNATION):
         return None
     return Reason.AGREEMENT if result == "1/2-1/2" else Reason.RESIGNATION

@@ -29,6 +29,7 @@ class PlacingGame(Game):
         self._step = -1  # the index in KINDS: before them the board is cleared, and after them all is placed
         self._placed = [chess.BB_EMPTY] * len(KINDS)  # as wired; for the kind at hand, see `_squares`
         self._stuck = chess.BB_EMPTY
+        self.by_lifting = False  # the pieces stood there before, and count as stuck until they are lifted
 
     @property
     def standing(self) -> chess.Board:
@@ -72,7 +73,8 @@ class PlacingGame(Game):
         self._next_game.follow_emptying(now, chess.BB_EMPTY)
 
     def view(self, now: Millis, faults: tuple[Fault, ...]) -> View:
-        placing = Placing(KINDS[self._step] if 0 <= self._step < len(KINDS) else None, self._step >= 0)
+        piece = KINDS[self._step] if 0 <= self._step < len(KINDS) else None
+        placing = Placing(piece, self._step >= 0, self._stuck.bit_count() * self.by_lifting)
         view = super().view(now, faults)
         return replace(view, phase=Phase.EMPTYING, board=self.standing, by_kind=True, placing=placing)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -85,6 +86,18 @@ def move_numbers(record: GameRecord) -> list[int]:
         first = position(part.fen, record.chess960).ply()
         numbers += range(first - bool(part.ply), first + len(part.moves))
     return numbers
+
+
+@lru_cache(maxsize=2)
+def labels(
+    fen: str, chess960: bool, moves: tuple[chess.Move, ...], label: Callable[[chess.Board, chess.Move], str]
+) -> list[str]:
+    """What `label` makes of each move, and the position before it."""
+    board, found = chess.Board(fen, chess960=chess960), []
+    for move in moves:
+        found.append(label(board, move))
+        push_any(board, move)
+    return found
 
 
 def landing(board: chess.Board, move: chess.Move) -> chess.Square:

@@ -18,7 +18,7 @@ SIGNALLED_PLIES = 10  # kings in the centre any sooner are likelier to be played
 _BACK_RANK = sorted("rnbqkbnr")
 _PAWNS_AT_HOME = ["pppppppp", "8", "8", "8", "8", "PPPPPPPP"]
 # The endings that the board works out from the moves. People, or the clock, give the others.
-_BY_THE_MOVES = (
+BY_THE_MOVES = (
     *(Reason.CHECKMATE, Reason.STALEMATE, Reason.DEAD_POSITION),
     *(Reason.THREEFOLD, Reason.FIVEFOLD, Reason.FIFTY_MOVES, Reason.SEVENTY_FIVE_MOVES),
 )
@@ -47,6 +47,8 @@ def why_unrated(record: GameRecord, *, imported: bool = False) -> str:
         return "Both players need a name"
     if white == black:
         return "Both players have the same name"
+    if record.unrated:
+        return "The players chose not to rate it"
     if record.result not in ("1-0", "0-1", "1/2-1/2"):
         return "It has no result"
     return f"{doubt.value}, and nobody has confirmed it" if (doubt := open_doubt(record)) else ""
@@ -82,7 +84,7 @@ def rests_on_guess(record: GameRecord) -> bool:
 
     It could if the guessed piece still stands where it went, or one that it may have taken instead does.
     """
-    if not record.guesses or record.reason not in _BY_THE_MOVES:
+    if not record.guesses or record.reason not in BY_THE_MOVES:
         return False
     perhaps_taken: set[chess.Square] = set()
     for guess in record.guesses:

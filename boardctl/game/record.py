@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple
 
 import chess
@@ -15,6 +16,7 @@ from boardctl.rules.squares import Orientation
 LONGEST_NAME = 60  # characters; a PGN tag's line then stays under 80 columns
 
 Line = tuple[chess.Move, ...]
+Tags = tuple[tuple[str, str], ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +38,15 @@ class Variation:
     result: str = "*"
     reason: Reason | None = None
     on_board: bool = False  # the pieces stand at its end, and it may yet go on
+
+
+@dataclass(frozen=True, slots=True)
+class Loose:
+    """The later moves that an edit broke. They wait after `ply` moves, for an edit that makes them fit."""
+
+    ply: int
+    moves: Line
+    times: tuple[int, ...] = ()
 
 
 class Part(NamedTuple):
@@ -81,6 +92,15 @@ class GameRecord:
     # The same game with another ending, which the players may choose instead: a flag that they ignored, or
     # the other of where play stopped and a line that was tried afterwards.
     other: GameRecord | None = None
+    tags: Tags = ()  # those that a person gave it, such as the event
+    unrated: bool = False  # a person has said not to rate it
+    loose: Loose | None = None
+    revision: int = 0  # it grows with each edit, so that the board can tell when its own copy is behind
+
+    @property
+    def unplaced(self) -> Line:
+        """The loose moves, unless play has gone on without them."""
+        return self.loose.moves if self.loose and self.loose.ply == len(self.moves) else ()
 
     @property
     def ending(self) -> Ending | None:
@@ -113,12 +133,15 @@ class GameRecord:
         return self.white if color == chess.WHITE else self.black
 
     def named_as(self, later: GameRecord) -> GameRecord:
-        """With the names, and the state of the switches, of a later record of the same game."""
+        """With the names, the tags and the state of the switches, of a later record of the same game."""
         return replace(
             self,
             white=later.white,
             black=later.black,
             seated=later.seated,
+            tags=later.tags,
+            unrated=later.unrated,
+            revision=later.revision,
             broken=later.broken,
             off_switch=later.off_switch,
         )
@@ -143,13 +166,18 @@ class GameRecord:
 
     def parts(self) -> list[Part]:
         """The game, cut at its illegal moves. A legal game is one part."""
-        begins, ends = (0, *(ply + 1 for ply in self.illegal)), (*self.illegal, None)
-        return [
-            Part(
-                begin,
-                self.board(begin).fen() if begin else self.fen,
-                self.moves[begin:end],
-                None if end is None else self.moves[end],
-            )
-            for begin, end in zip(begins, ends, strict=True)
-        ]
+        if not self.illegal:
+            return [Part(0, self.fen, self.moves, None)]
+        return list(_parts(self.fen, self.chess960, self.moves, self.illegal))
+
+
+@lru_cache(maxsize=4)
+def _parts(fen: str, chess960: bool, moves: Line, illegal: tuple[int, ...]) -> tuple[Part, ...]:
+    board, begin, parts = chess.Board(fen, chess960=chess960), 0, []
+    for end in illegal:
+        parts.append(Part(begin, fen, moves[begin:end], moves[end]))
+        for move in moves[begin:end]:
+            board.push(move)
+        push_illegal(board, moves[end])
+        begin, fen = end + 1, board.fen()
+    return (*parts, Part(begin, fen, moves[begin:], None))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import chess
 
+from boardctl.game.edits import Edit
 from boardctl.game.household import Help
 
 UNAVAILABLE = "That is not available here"
@@ -87,6 +88,14 @@ class ChooseEnding(ServiceRequest):
 
     key: str
     other: bool
+
+
+@dataclass(frozen=True, slots=True)
+class EditGame(ServiceRequest):
+    """Of the game on the board, or one that the household knows."""
+
+    key: str
+    edit: Edit
 
 
 @dataclass(frozen=True, slots=True)

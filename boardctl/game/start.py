@@ -25,6 +25,7 @@ class Start:
     catch_up: bool = False  # moves may have been made before the first scan
     seated: bool = False  # the players are those of the game before, in the same seats
     placing: bool = False  # the position is yet to be given on the wood
+    no_game: bool = False  # the wood is just a board
 
 
 def is_usual(record: GameRecord) -> bool:
@@ -43,6 +44,22 @@ def take_up(record: GameRecord, switches: int | None) -> Start:
     if turned is None:
         return Start(record, to_empty=chess.BB_ALL)
     return Start(replace(record, turned=turned), resumed=True)
+
+
+def corrected(record: GameRecord, wood: GameRecord, switches: int) -> Start:
+    """An edited game goes on from `wood`. A piece that the edit has moved may stand unfelt."""
+    old, new, wired = wood.board(), record.board(), wood.orientation.wired
+    moved = wired(sum(1 << at for at in chess.SQUARES if old.piece_at(at) != new.piece_at(at)))
+    unfelt = 0 if record.unplaced else moved & wired(new.occupied) & ~switches
+    record = replace(
+        record,
+        **wood.orientation._asdict(),
+        left=wood.left if wood.control == record.control else record.left,
+        off_switch=wood.off_switch & ~moved | unfelt,
+        variations=tuple(replace(one, on_board=False) for one in record.variations),
+        filed=False,
+    )
+    return Start(record, resumed=True, catch_up=bool(record.unplaced))
 
 
 def plan(

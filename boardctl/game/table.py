@@ -17,12 +17,13 @@ from boardctl.game.allowed import plies_to_take_back, refusal
 from boardctl.game.game import Game
 from boardctl.game.move_list import shared_length
 from boardctl.game.next_game import was_only_set_up
+from boardctl.game.no_game import NoGame
 from boardctl.game.placing import PlacingGame
 from boardctl.game.record import GameRecord
 from boardctl.game.remote_game import RemoteGame, plan_joining
 from boardctl.game.seats import Seats
 from boardctl.game.settings import Settings
-from boardctl.game.start import Start, plan, take_up
+from boardctl.game.start import Start, corrected, plan, take_up
 from boardctl.game.view import View
 
 
@@ -157,8 +158,15 @@ class Table:
                 if was_only_set_up(self.record(), self.stored_record(), record, game.switches or 0):
                     game.forget_moves(now)
                 self._begin(start)
-            case do.PlacePieces():
+            case do.Correct(record):
+                self._correct(record)
+            case do.JustABoard():
+                self._begin(replace(self._plan(do.NewGame(practice=True)), no_game=True))
+            case do.PlacePieces(standing):
                 self._begin(replace(self._plan(do.NewGame(practice=True)), placing=True))
+                if standing and isinstance(self._game, PlacingGame):
+                    self._game.by_lifting = True
+                    self._game.next_kind(back=False)
             case do.NextKind(back) if isinstance(game, PlacingGame):
                 game.next_kind(back=back)
             case do.Proceed():
@@ -242,6 +250,22 @@ class Table:
         self._shown = start.record.moves
         self._events.append(GameChange(self.now, game.last_record(self.now)))
 
+    def _correct(self, record: GameRecord) -> None:
+        game, old = self._game, self.stored_record()
+        same_moves = (record.fen, record.moves) == (old.fen, old.moves)
+        if same_moves and (record.result == "*" or old.result != "*"):
+            details = game.arbiter.details.named_as(record)
+            game.arbiter.details = replace(details, loose=record.loose)
+            if old.guesses == record.guesses:
+                return
+        if record.result != "*":
+            self._start_next(do.NewGame())
+            self._events[-1] = GameChange(self.now, replace(record, filed=True))
+            return
+        start = corrected(record, game.on_wood(self.now), game.switches or 0)
+        self._game = Game(self.now, start, game.settings, game.switches, self.ignored)
+        self._seats.begin(self.now, start)
+
     def _clear_seats(self) -> None:
         self._seats.name(self.now, self._game, "", "")
         self._seats.wake = None
@@ -272,4 +296,6 @@ class Table:
 
 
 def _game_for(start: Start) -> type[Game]:
+    if start.no_game:
+        return NoGame
     return RemoteGame if start.record.link else PlacingGame if start.placing else Game

@@ -14,7 +14,7 @@ import chess
 
 from boardctl.basics import Millis, UserError
 from boardctl.game import commands
-from boardctl.game.commands import Command, NewGame, Promote, TakeUp
+from boardctl.game.commands import Command, Correct, NewGame, Promote, TakeUp
 from boardctl.game.json_codec import from_json, to_json
 from boardctl.game.settings import Settings
 from boardctl.game.start import Start, plan
@@ -196,7 +196,7 @@ class _Parser:
             self.steps.append((now, None))
         elif verb in _COMMANDS:
             command = from_json(_COMMANDS[verb], _json(rest))
-            if isinstance(command, TakeUp):
+            if isinstance(command, TakeUp | Correct):
                 _checked(Start(command.record))
             self.steps.append((now, command))
         else:

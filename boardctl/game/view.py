@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import enum
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import chess
@@ -19,6 +19,7 @@ from boardctl.rules.clock import Clock
 from boardctl.rules.ending import Reason
 
 NOT_SAVED = "Not saved"  # how that fault's text begins
+_KINDS_OF_HELP = frozenset({"legal_squares", "warnings", "hints"})
 
 
 class Phase(enum.Enum):
@@ -34,6 +35,7 @@ class Placing(NamedTuple):
 
     piece: chess.Piece | None  # the kind that is asked for; None before and after
     cleared: bool
+    unnamed: int = 0  # pieces that stood there before, and have yet to be lifted and put back
 
 
 class CoachOffers(NamedTuple):
@@ -96,6 +98,8 @@ class View:
     first_ending: GameRecord | None = None  # the game as it ended, once the pieces have left that line
     result_in_doubt: bool = False  # this line has a result too, and the players may choose it instead
     placing: Placing | None = None
+    just_a_board: bool = False  # the pieces are no game, so nothing is asked of them
+    no_game: bool = False  # because the players have said so
     unsent: Unsent | None = None  # these three only in a game that a server keeps
     sent: Sent | None = None
     server_plies: int | None = None  # once it has been heard from
@@ -140,7 +144,8 @@ class View:
         """That player's own, or else what the settings give everyone. A strict game overrides it."""
         helps, coaching = self.household.help, self.settings.coaching
         own = helps.get(same_person(self.record.name_of(color))) if helps else None
-        return own or Help(self.settings.lights == "moves", coaching, None if coaching else 0)
+        usual = Help(self.settings.lights == "moves", coaching, None if coaching else 0, _KINDS_OF_HELP)
+        return replace(own, **{name: getattr(usual, name) for name in own.follows}) if own else usual
 
     @property
     def in_play(self) -> bool:

@@ -39,6 +39,13 @@ _TERMINATIONS: dict[Reason | None, str] = {
     Reason.LEFT: "abandoned",
     Reason.RULING: "adjudication",
 }
+UNRATED_TAG = "Unrated"
+_OF_THE_MOVES = ("ECO", "Opening", "Variation", "SubVariation", "PlyCount", "Termination", "Ending")
+_OF_THE_RECORD = (
+    *("White", "Black", "Result", "Variant", "SetUp", "FEN", "Part", "IllegalMove", "Help"),
+    *("TimeControl", "WhiteTimeControl", "BlackTimeControl", "WhiteType", "BlackType"),
+    *(UNCONFIRMED_TAG, UNRATED_TAG),
+)
 _LINE_BYTES = 79
 _COMMENT_WORD = re.compile(r"\[%[^\]]{0,60}\]\S*|\S+")  # "[%clk 0:01:00]" stays on one line
 _LATER_PART = re.compile(r'\n\n\[FEN "(.*)"\]\n\[IllegalMove "(.*)"\]\n')
@@ -55,7 +62,7 @@ def to_pgn(
 
     `date` is as in PGN, `tags` go over the record's own, and `notes` are by index into `record.moves`.
     """
-    return lay_out(_tags(record, date) | dict(tags or {}), movetext(record, notes or {}))
+    return lay_out(tags_of(record, date) | dict(tags or {}), movetext(record, notes or {}))
 
 
 def lay_out(tags: Mapping[str, str], movetext: str) -> str:
@@ -158,9 +165,21 @@ def _escaped(value: str) -> str:
     return clean_name(value).replace("\\", "\\\\").replace('"', '\\"')
 
 
-def _tags(record: GameRecord, date: str) -> dict[str, str]:
+def own_tags(tags: Mapping[str, str]) -> dict[str, str]:
+    """Those that say something, and do not follow from a game's record."""
+    derived = (*_OF_THE_MOVES, *_OF_THE_RECORD)
+    return {
+        name: text for name, text in tags.items() if name not in derived and text not in ("?", UNKNOWN_DATE)
+    }
+
+
+def without_tags_of_moves(tags: Mapping[str, str]) -> dict[str, str]:
+    return {name: text for name, text in tags.items() if name not in _OF_THE_MOVES}
+
+
+def tags_of(record: GameRecord, date: str) -> dict[str, str]:
     white, black = players(record)
-    tags = {"Date": date, "White": white, "Black": black, "Result": record.result}
+    tags = dict(record.tags) | {"Date": date, "White": white, "Black": black, "Result": record.result}
     tags |= parse_control(record.control).pgn_tags if record.control else {"TimeControl": "-"}
     if record.result == "*":
         tags["Termination"] = "unterminated"
@@ -177,6 +196,8 @@ def _tags(record: GameRecord, date: str) -> dict[str, str]:
             tags[f"{side_name(color)}Type"] = "program"
     if record.helped:
         tags["Help"] = "used"
+    if record.unrated:
+        tags[UNRATED_TAG] = "by choice"
     if doubt := open_doubt(record):
         tags[UNCONFIRMED_TAG] = doubt.value.replace("Its", "the", 1).lower()
     opening = name_opening(record.moves, record.fen, record.chess960)

@@ -72,6 +72,8 @@ ALL_LINES = LINES | {
         do.ServerState("k", (E4,), (5, 6), result="1-0", reason=Reason.FLAG)
     ),
     'confirm-move {"move": "e2e4"}': do.ConfirmMove(E4),
+    'correct {"record": {"key": "k", "revision": 1}}': do.Correct(GameRecord("k", revision=1)),
+    "just-a-board": do.JustABoard(),
 }
 
 
