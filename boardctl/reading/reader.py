@@ -59,6 +59,7 @@ class Reader:
         self._sides = Sides({orientations[0]: Switches(orientations[0], switches, ignored)})
         self._context = Context(self._expected, now, still=STILL_MS[0], chess960=start.chess960)
         self._last_edge, self._pauses = now, 0
+        self._due: Millis = inf
         self._gap: Gap | None = None
         self._report: Report | None = None
         self._may_turn = 0, True  # for the line with that key

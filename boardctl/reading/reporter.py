@@ -74,7 +74,7 @@ class Reporter:
             landing=policy.landing(stories) if expected.binding else _UNTOLD,
             capture_since=capture_since,
             taken_back_at=policy.taken_back_at,
-            undone=self._undone,
+            undone=_without_half_castlings(self._undone, line) if line.start.board.chess960 else self._undone,
             signal=policy.signal,
             clearing=policy.clearing,
             strayed=bool(shown.wrong or shown.spell),
@@ -94,6 +94,21 @@ class Reporter:
 
 def _moves(line: Ply) -> tuple[chess.Move, ...]:
     return tuple(ply.move for ply in line.since(0))
+
+
+def _without_half_castlings(
+    undone: tuple[tuple[chess.Move, ...], ...], shown: Ply
+) -> tuple[tuple[chess.Move, ...], ...]:
+    """In Chess960 the king's half of a castling can be a move by itself, until the rook follows."""
+
+    def is_half(line: tuple[chess.Move, ...]) -> bool:
+        ply = shown.back_to(len(line))
+        if not (ply.step and ply.step.castling and ply.number == len(line)):
+            return False
+        king = ply.position.board.king(not ply.position.board.turn)
+        return line == (*_moves(ply)[:-1], chess.Move(ply.move.from_square, king or 0))
+
+    return tuple(line for line in undone if not is_half(line))
 
 
 def _in_hand(shown: Story) -> tuple[chess.Square | None, Millis | None]:
