@@ -22,6 +22,7 @@ _MODULES = {
     "import": "import_games",
     "name": "name",
     "result": "result",
+    "edit": "edit",
     "review": "review",
     "ratings": "ratings",
     "pair": "pair",

@@ -13,7 +13,7 @@ from boardctl.cli.options import data_dir_option
 from boardctl.config import find_data_dir
 from boardctl.pgn.export import players
 from boardctl.web.address import ADDRESS_FILE
-from boardctl.web.client import RunningBoard
+from boardctl.web.client import RunningBoard, tell_of_edit
 
 
 @click.command()
@@ -33,6 +33,7 @@ def command(data_dir: Path | None, game_id: int | None, white: str | None, black
     if (store.data_dir / ADDRESS_FILE).exists():
         with suppress(UserError):  # the names are stored either way
             RunningBoard(store.data_dir).tell_names(record.key, white, black)
+    tell_of_edit(store.data_dir, game.id)
     white, black = players(record)
     click.echo(f"Game {game.id}: {white or '?'} against {black or '?'}")
 

@@ -13,6 +13,7 @@ from boardctl.cli.options import data_dir_option
 from boardctl.config import find_data_dir
 from boardctl.game.rated import is_unconfirmed
 from boardctl.pgn.export import players
+from boardctl.web.client import tell_of_edit
 
 _WORDS = {"white": "1-0", "black": "0-1", "none": "*"}
 
@@ -32,6 +33,7 @@ def command(data_dir: Path | None, game_id: tuple[int, ...], typed: str) -> None
     store = Store(find_data_dir(data_dir))
     before = chosen_game(store, game_id[0] if game_id else None)
     game = store.correct_result(before.id, result)
+    tell_of_edit(store.data_dir, game.id)
     white, black = players(game.record)
     confirmed = result == before.record.result and is_unconfirmed(before.record)
     change = "confirmed" if confirmed else f"was {before.record.result}"

@@ -16,6 +16,13 @@ _WAIT_SECONDS = 10.0
 _LOOPBACK_FOR = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
+def tell_of_edit(data_dir: Path, game_id: int) -> None:
+    """So that the display and open pages follow at once. A board that does not hear finds out by itself."""
+    if (data_dir / address.ADDRESS_FILE).exists():
+        with suppress(UserError):
+            RunningBoard(data_dir).look_at(game_id)
+
+
 class RunningBoard:
     def __init__(self, data_dir: Path, host: str = "", port: int = 0) -> None:
         """`host` and `port` are the config's. The board notes its own in the data folder, if it can."""
@@ -38,6 +45,9 @@ class RunningBoard:
         """If that is the game on the board. None leaves a name as it is."""
         if self._ask("GET", "/api/state", "key") == [key]:
             self._ask("PATCH", "/api/game", body={"white": white, "black": black})
+
+    def look_at(self, game_id: int) -> None:
+        self._ask("PATCH", f"/api/games/{game_id}", body={})
 
     def _ask(self, method: str, path: str, *wanted: str, body: object = None) -> list[Any]:
         place = address.url(self._host, self._port)
