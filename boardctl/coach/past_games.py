@@ -128,6 +128,8 @@ class PastGames:
         with suppress(UserError):  # a failed disk does not stop a review from memory
             if last and self._store.was_deleted(last.key):
                 last = None
+            elif last and (stored := self._store.by_key(last.key)) and stored.record.revision > last.revision:
+                last = stored.record
         if last:
             return last
         if stored := self._store.last_played():

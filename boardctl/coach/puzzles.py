@@ -78,31 +78,39 @@ class Puzzles:
                 f"{text} It will come back, to be solved at the first try.", kind=RemarkKind.PUZZLE
             )
         else:
-            self._keep(puzzle.game, [other for other in self._kept(puzzle.game) or () if other != puzzle])
+            self._solve(puzzle)
             context.say_once(text, kind=RemarkKind.SOLVED)
 
     def _unsolved(self, context: JobContext) -> Iterator[Puzzle]:
-        """From the newest game back. A game is reviewed only when it is reached, and only once."""
+        """From the newest game back. A game is reviewed when it is reached, and again if it changes."""
         for side in sides_played(self._store, self._player or None):
-            if (puzzles := self._kept(side.key)) is None:
+            kept = self._store.values(f"puzzles/{side.key}")
+            puzzles = [Puzzle(side.key, *row) for row in kept.get("unsolved", ())]
+            if kept.get("of") != side.content:
                 record = self._store.get(side.id).record
                 if record.on_server:
                     continue
-                puzzles = [
+                found = [
                     Puzzle(side.key, point.fen, record.chess960, point.move.uci())
                     for point in self._past.turning_points(context, record)
                     if point.cost >= MISTAKE and _can_be_set_up(point.fen, record.chess960)
                 ]
-                self._keep(side.key, puzzles)
+                # An earlier release noted only what was left, so the rest was solved, if the game was over.
+                solved = kept.get("solved", [])
+                if "unsolved" in kept and "of" not in kept:
+                    last = max((found.index(one) for one in puzzles if one in found), default=-1)
+                    done = found if record.result != "*" else found[: last + 1]
+                    solved = [list(one[1:]) for one in done if one not in puzzles]
+                puzzles = [one for one in found if list(one[1:]) not in solved]
+                notes = {"of": side.content, "unsolved": [one[1:] for one in puzzles], "solved": solved}
+                self._store.keep_values(f"puzzles/{side.key}", notes)
             yield from (puzzle for puzzle in puzzles if chess.Board(puzzle.fen).turn == side.color)
 
-    def _kept(self, key: str) -> list[Puzzle] | None:
-        """None if the game has not been reviewed."""
-        rows = self._store.values(f"puzzles/{key}").get("unsolved")
-        return None if rows is None else [Puzzle(key, *row) for row in rows]
-
-    def _keep(self, key: str, puzzles: list[Puzzle]) -> None:
-        self._store.keep_values(f"puzzles/{key}", {"unsolved": [puzzle[1:] for puzzle in puzzles]})
+    def _solve(self, puzzle: Puzzle) -> None:
+        topic, row = f"puzzles/{puzzle.game}", list(puzzle[1:])
+        if kept := self._store.values(topic):
+            unsolved = [other for other in kept.get("unsolved", ()) if other != row]
+            self._store.keep_values(topic, {"unsolved": unsolved, "solved": [*kept.get("solved", ()), row]})
 
 
 def _can_be_set_up(fen: str, chess960: bool) -> bool:

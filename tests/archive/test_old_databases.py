@@ -12,7 +12,7 @@ import pytest
 from boardctl.archive import database, rescue
 from boardctl.archive.ratings import ratings
 from boardctl.archive.store import Store
-from boardctl.coach.puzzles import Puzzles
+from boardctl.coach.puzzles import Puzzle
 from boardctl.config import Config
 from boardctl.game.record import GameRecord, Partner, Variation
 from boardctl.lichess.account import Account, load_account
@@ -199,9 +199,7 @@ def test_an_online_game_hints_and_puzzles_open_whole(folder, store, tmp_path):
     online = store.get(6).record
     assert (online.link, online.ratings) == ("https://lichess.example/game0001", (1510, 1620))
     assert (online.reason, online.partner.detail) == (Reason.LEFT, "game0001")
-    assert [(puzzle.chess960, puzzle.played) for puzzle in Puzzles(store, None)._kept("b3")] == [
-        (False, "g2g4")
-    ]
+    assert [Puzzle("b3", *row)[2:] for row in store.values("puzzles/b3")["unsolved"]] == [(False, "g2g4")]
     with Rig(tmp_path) as other:
         other.arrange(SECOND[5].orientation.wired(SECOND[5].board().occupied), gap=40)
     with Rig(folder, board=other.board) as rig:
