@@ -21,13 +21,14 @@ from boardctl.feedback.message import Chosen, Situation
 from boardctl.feedback.presenter import Presenter
 from boardctl.game import allowed
 from boardctl.game.commands import Command, Fault, NamePlayers
+from boardctl.game.names import same_person
 from boardctl.game.requests import UNAVAILABLE, ServiceRequest
 from boardctl.game.view import Extra, RecentPlayers, View
 from boardctl.pgn.openings import name_opening
+from boardctl.runtime.household import RECENT_PLAYERS
 from boardctl.runtime.session import Session
 
 HEARTBEAT_MS = 2000  # the longest sleep, so that systemd's watchdog hears from the loop in time
-RECENT_PLAYERS = 12
 FIRST_SCAN_MS = 10_000
 REDRAW_MS = 1000  # after a failure to draw
 
@@ -130,6 +131,7 @@ class App:
         while not self._inbox.empty():
             command, future = self._inbox.get()
             answers.append((future, self._try(now, command)))
+        self._follow_store(now)
         self._show(now, pressed=any(isinstance(event, Pressed) for event in events))
         self._session.save()
         # Only now, so that whoever asked finds the view already changed.
@@ -188,11 +190,28 @@ class App:
         except UserError as refusal:
             return refusal
         if isinstance(command, NamePlayers):
-            record = self._session.table.record()
-            names = dict.fromkeys(filter(None, (record.white, record.black, *self.view.players)))
-            names.pop(record.partner.name if record.partner else "", None)
-            self.tell(RecentPlayers(tuple(names)[:RECENT_PLAYERS]))
+            self._offer_names(self.view.players)
         return None
+
+    def _offer_names(self, earlier: tuple[str, ...]) -> None:
+        record = self._session.table.record()
+        names: dict[str, str] = {}
+        for name in filter(None, (record.white, record.black, *earlier)):
+            names.setdefault(same_person(name), name)
+        names.pop(same_person(record.partner.name) if record.partner else "", None)
+        self.tell(RecentPlayers(tuple(names.values())[:RECENT_PLAYERS]))
+
+    def _follow_store(self, now: Millis) -> None:
+        """What an edit changes on the board: its game, and the names on offer."""
+        self._full_view()
+        self._session.follow_store()
+        household = self._session.household
+        if (players := household.players) is not None:
+            household.players = None
+            self._offer_names(players)
+        if refusal := household.refusal:
+            household.refusal, self._render_at = "", now
+            self._presenter.refuse(refusal, now)
 
     def _request(self, request: ServiceRequest, now: Millis) -> UserError | None:
         if isinstance(request, Chosen):

@@ -6,7 +6,7 @@ import logging
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 from math import inf
@@ -15,21 +15,26 @@ from typing import NamedTuple
 from boardctl.archive.autosave import Autosave
 from boardctl.archive.ratings import ratings
 from boardctl.archive.store import SHELVED_GAMES, Store
+from boardctl.archive.wallclock import true_time
 from boardctl.basics import Millis, UserError
 from boardctl.game import requests as ask
 from boardctl.game.commands import RemarkKind
+from boardctl.game.edits import Edit, edited
 from boardctl.game.household import Help, Household, Rating, is_ours, is_shelved, needs_result, spoken_reason
-from boardctl.game.json_codec import from_json
+from boardctl.game.json_codec import from_json, to_json
 from boardctl.game.names import same_person
 from boardctl.game.rated import as_confirmed, is_unconfirmed
-from boardctl.game.record import GameRecord
+from boardctl.game.record import GameRecord, Line
+from boardctl.game.seats import STAY_MS
 from boardctl.game.variations import ended_elsewhere
 from boardctl.game.view import View
 from boardctl.rules.ending import Reason
 
 RECENT_GAMES = 8
+RECENT_PLAYERS = 12
 BREAK_MS = 3 * 3_600_000  # with no move for this long, the evening is over
 REREAD_MS = 10_000  # another program may change the store, so it is read again while buttons are pressed
+BIN_CHECK_MS = 60_000
 UNLIKE_SQUARES = 3  # a move that is half made changes fewer
 
 _log = logging.getLogger("boardctl")
@@ -39,6 +44,10 @@ class _Stored(NamedTuple):
     games: tuple[GameRecord, ...]
     ratings: dict[str, Rating]
     hinted: frozenset[tuple[bool, int]]
+    undoable: frozenset[str]
+    deleted: GameRecord | None
+    players: tuple[str, ...]
+    stamp: tuple[int, int]
 
 
 class HouseholdKeeper:
@@ -51,16 +60,41 @@ class HouseholdKeeper:
         self._view: View | None = None
         self._correction: tuple[str, Reason | None] | None = None  # of the game that is still on the board
         self._ruled = False
+        self.refusal = ""  # why the store would not take an edit; whoever shows that clears it
+        self._stamp: tuple[int, int] | None = None  # of the store, when it was last read
+        self._look = False  # it is read again if that has changed
+        self._edited: GameRecord | None = None
+        self._read_for: tuple[str, Line] | None = None  # the game on the board, when the reading began
+        self.players: tuple[str, ...] | None = None  # as stored, after an edit
         helps = {}
         for name, stored in autosave.values("help").items():
             with suppress(ValueError):
                 helps[name] = from_json(Help, stored)
         self.known = Household(help=helps)
+        self._evening = autosave.values("evening")
+
+    def resume_evening(self, now: Millis, key: str) -> dict[str, str]:
+        """After a restart, with that game on the board. Gives the names of any players who stayed seated."""
+        kept, today = self._evening, true_time()
+        games = frozenset(map(str, kept.get("games", ())))
+        # With no date, only a game that is still on the board shows that the evening goes on.
+        away = (today - kept["at"]) * 1000 if today and kept.get("at") else 0 if key in games else inf
+        if 0 <= away < BREAK_MS:
+            self._set(evening=games)
+            self._played_at = now - away
+        return dict(kept.get("seated", {})) if 0 <= away < STAY_MS else {}
+
+    def take_edited(self) -> GameRecord | None:
+        """The game on the board, once, if the store has an edit of it that the table lacks."""
+        edited, self._edited = self._edited, None
+        return edited
 
     def file(self, record: GameRecord | None) -> None:
         """The next game begins."""
         self._set(asking="")
-        if record and is_ours(record):
+        if record and record.link:  # it counts in the evening's score
+            self._set(games=(record, *(game for game in self.known.games if game.key != record.key)))
+        elif record and is_ours(record):
             record = self._corrected(record)
             others = (game for game in self.known.games if game.key != record.key)
             self._set(last=record.key, asking_where=bool(record.other) and not record.ignored_flag)
@@ -70,6 +104,9 @@ class HouseholdKeeper:
         before, self._view = self._view, view
         if view is not before:
             self._note_changes(now, before or view, view)
+        if self._autosave.overtaken:
+            self._autosave.overtaken, self._stale = False, True
+        self._look |= bool(self.known.deleted) and now >= self._read_at + BIN_CHECK_MS
         if self._reading and self._reading.done():
             stored, self._reading = self._reading.result(), None
             if stored and not self._stale:
@@ -91,7 +128,7 @@ class HouseholdKeeper:
 
     def note_press(self, now: Millis) -> None:
         playing = self._view and self._view.unfinished_game
-        self._stale |= not playing and now >= self._read_at + REREAD_MS
+        self._look |= not playing and now >= self._read_at + REREAD_MS
 
     def request(self, request: ask.ServiceRequest) -> bool:
         match request:
@@ -99,9 +136,11 @@ class HouseholdKeeper:
                 self._set_result(key, result)
             case ask.ChooseEnding(key, other):
                 self._choose_ending(key, other=other)
+            case ask.EditGame(key, edit):
+                self._edit(key, edit)
             case ask.SetHelp(name, wanted):
                 key = same_person(name)
-                self._autosave.keep_values("help", {key: wanted and asdict(wanted)})
+                self._autosave.keep_values("help", {key: to_json(wanted)})
                 others = {other: each for other, each in self.known.help.items() if other != key}
                 self._set(help=others | ({key: wanted} if wanted else {}))
             case ask.ReadGames():
@@ -112,13 +151,15 @@ class HouseholdKeeper:
 
     def read_if_stale(self, now: Millis) -> None:
         """Call it once the game has been handed to autosave."""
-        if self._stale and self._view and not self._reading:
-            self._stale, self._read_at = False, now
-            self._reading = self._thread.submit(self._read, self._view.record.key, self.known.evening)
+        if (self._stale or self._look) and self._view and not self._reading:
+            unless, record = None if self._stale else self._stamp, self._view.record
+            self._stale, self._look, self._read_at = False, False, now
+            self._read_for = record.key, record.moves
+            self._reading = self._thread.submit(self._read, record.key, self.known.evening, unless)
             self._reading.add_done_callback(lambda _: self._wake_loop())
 
     def close(self) -> None:
-        self._thread.shutdown(cancel_futures=True)
+        self._thread.shutdown()  # an edit may be waiting
 
     def _set(self, **changes: object) -> None:
         """`known` stays the same object for as long as it is equal."""
@@ -145,13 +186,45 @@ class HouseholdKeeper:
             earlier = self.known.evening if now - self._played_at < BREAK_MS else frozenset()
             self._set(evening=earlier | {new.key})
             self._played_at = now
+            self._keep_evening(new)
         elif now - self._played_at >= BREAK_MS:
             self._set(evening=frozenset())
+        if (old.white, old.black, old.seated) != (new.white, new.black, new.seated) and self.known.evening:
+            self._keep_evening(new)
         hint = view.board.turn, len(view.record.moves)
         given = view.remark and view.remark.kind is RemarkKind.HINT and not view.practice
         if given and hint not in self.known.hinted:
             self._set(hinted=self.known.hinted | {hint})
             self._autosave.keep_values(f"hints/{new.key}", {str(hint[1]): hint[0]})
+
+    def _keep_evening(self, game: GameRecord) -> None:
+        seated = {"white": game.white, "black": game.black} if game.seated and not game.moves else None
+        kept = {"games": sorted(self.known.evening), "at": true_time(), "seated": seated}
+        self._autosave.keep_values("evening", kept)
+
+    def _edit(self, key: str, edit: Edit) -> None:
+        assert self._view
+        game = self._view.counted if key == self._view.record.key else self.known.game(key)
+        if game:
+            edited(game, edit)  # so that one which does not fit is refused to the player's face
+        if self.known.asking == key:
+            self._set(asking="")
+        self._thread.submit(self._store_edit, key, edit)
+        self._stale = True
+
+    def _store_edit(self, key: str, edit: Edit) -> None:
+        """On the thread. The reading that follows brings the outcome to the view, and to the table."""
+        try:
+            self._autosave.flush()
+            binned = (game for game in self._store.binned() if game.record.key == key)
+            if not (game := self._store.by_key(key) or next(binned, None)):
+                raise UserError("That game is not stored")
+            self._store.edit(game.id, edit)
+        except UserError as error:
+            _log.warning("%s", error)
+            self.refusal = str(error)
+        except Exception:
+            _log.exception("Cannot edit the game")
 
     def _set_result(self, key: str, result: str) -> None:
         assert self._view
@@ -200,7 +273,14 @@ class HouseholdKeeper:
 
     def _take(self, stored: _Stored, view: View) -> None:
         own = view.counted
+        if self._stamp and self._stamp[0] != stored.stamp[0]:
+            self.players = stored.players
+        self._stamp = stored.stamp
         for game in stored.games:
+            if game.key == own.key and game.revision > own.revision:
+                # A move that was made during the reading is not in it.
+                self._stale = self._read_for != (own.key, view.record.moves)
+                self._edited = None if self._stale else game
             if (game.key, game.moves) == (own.key, own.moves) and own.result != "*":
                 given = game.result != own.result or game.confirmed
                 self._correct((game.result, game.reason) if given else None)
@@ -209,14 +289,22 @@ class HouseholdKeeper:
         self._set(
             games=games,
             ratings=stored.ratings,
+            undoable=stored.undoable,
+            deleted=stored.deleted,
+            edits=stored.stamp[0],
             hinted=self.known.hinted | stored.hinted,
             asking=asked.key if asked and needs_result(asked) else "",
         )
 
-    def _read(self, key: str, evening: frozenset[str]) -> _Stored | None:
-        """On the thread. A failing disk is autosave's to report."""
+    def _read(self, key: str, evening: frozenset[str], unless: tuple[int, int] | None) -> _Stored | None:
+        """On the thread, `unless` the store still has that stamp. A failing disk is autosave's to report."""
         try:
             if not self._autosave.flush():
+                return None
+            self._store.empty_bin()
+            stamp, binned = self._store.stamp(), self._store.binned()
+            deleted = binned[-1].record if binned else None
+            if stamp == unless and deleted == self.known.deleted:
                 return None
             last = self._store.last_played()
             stored = (
@@ -237,10 +325,14 @@ class HouseholdKeeper:
             hints = self._store.values(f"hints/{key}").items()
             hinted = frozenset((bool(color), int(ply)) for ply, color in hints)
             order = sorted(found, key=lambda id_: (bool(last and id_ == last.id), id_), reverse=True)
-            games = tuple(found[id_] for id_ in order if is_ours(found[id_]))
+            games = tuple(
+                found[id_] for id_ in order if is_ours(found[id_]) or found[id_].link or found[id_].revision
+            )
             for game in _latest_shelved(games):
                 _fillings(game)  # here, so that the loop finds it cached
-            return _Stored(games, rated, hinted)
+            undoable = self._store.undoable(game.key for game in games)
+            players = tuple(self._store.players(RECENT_PLAYERS))
+            return _Stored(games, rated, hinted, undoable, deleted, players, stamp)
         except UserError:
             return None
         except Exception:

@@ -13,11 +13,21 @@ from boardctl.archive.store import Store
 from boardctl.archive.trace_writer import TraceWriter
 from boardctl.basics import Millis, UserError
 from boardctl.config import Config
-from boardctl.game import trace
-from boardctl.game.commands import ChangeSetting, Command, JoinGame, KeepResult, NewGame, TakeUp
+from boardctl.game import partners, trace
+from boardctl.game.commands import (
+    ChangeSetting,
+    Command,
+    Correct,
+    JoinGame,
+    KeepResult,
+    NewGame,
+    Remark,
+    TakeUp,
+)
 from boardctl.game.next_game import is_left_over
+from boardctl.game.record import GameRecord, Line
 from boardctl.game.settings import Settings
-from boardctl.game.start import Start, plan
+from boardctl.game.start import Start, is_usual, plan
 from boardctl.game.table import GameChange, Table
 from boardctl.game.view import View
 from boardctl.rules.squares import OPENING
@@ -26,6 +36,12 @@ from boardctl.runtime.household import HouseholdKeeper
 CLOCK_SAVE_MS = 2000
 HALF_MADE_SQUARES = 2  # a move that is under way, or not yet read, changes so many
 TICK_MS = 0.1  # the finest time that a trace can hold
+_PRACTICE = {
+    partners.LESSON: "the lesson",
+    partners.PUZZLE: "the puzzle",
+    partners.RETRY: "the second try",
+    partners.REPLAY: "the replay of {}",
+}
 
 
 class Session:
@@ -54,10 +70,23 @@ class Session:
                 self._keep_finished(list(latest.fillings()))
                 self._autosave.keep(replace(latest, filed=True))
             start = plan(next(keys), NewGame(), settings, turned=bool(latest and latest.turned))
-        self.table = Table(round(now, 1), settings, replace(start, catch_up=True), keys, config.ignore)
         self.household = HouseholdKeeper(Store(data_dir), self._autosave, wake_loop)
+        seated = self.household.resume_evening(now, latest.key if latest else "")
+        if seated and not start.resumed:
+            record = replace(start.record, white=seated["white"], black=seated["black"], seated=True)
+            start = replace(start, record=record, seated=True)
+        elif (
+            start.resumed and is_usual(start.record) and not (start.record.partner or start.record.variations)
+        ):
+            # Only its names were kept, so the first move still shows where White sits.
+            start = Start(start.record, side_known=settings.white_side != "auto")
+        self.table = Table(round(now, 1), settings, replace(start, catch_up=True), keys, config.ignore)
         # The squares, as wired, of a position that is not stored, such as a puzzle's.
         self._practice = self._autosave.values("practice").get("filled")
+        self._dropped = self._autosave.values("practice").get("name", "")  # what a restart has ended
+        self._practising = self._dropped
+        self._copy = ""  # the key of a game that begins with another's moves, until it has one of its own
+        self._copied: Line = ()
         self._kept: View | None = None
         self._kept_at = now
         self._begun = ""  # the key of the game that was last handed to autosave
@@ -85,6 +114,9 @@ class Session:
             self._traces.add(trace.scan_lines(now, before, switches))
         elif self.table.switches is not None:
             self._begin_trace(now)
+            if self._dropped:
+                text = f"A restart ended {self._dropped}. Start it again from the menu."
+                self.handle(now, Remark(self.table.record().moves, text))
         self._take_notices()
 
     def handle(self, now: Millis, command: Command) -> None:
@@ -94,10 +126,18 @@ class Session:
         told = NewGame() if isinstance(command, NewGame | TakeUp | JoinGame) else command
         self._traces.add([trace.command_line(now, told)])
         self._take_notices()
+        if isinstance(command, NewGame) and command.moves:
+            self._copy, self._copied = self.table.start.record.key, command.moves
         if isinstance(command, ChangeSetting):
             chosen = getattr(self.table.settings, command.name)
             configured = getattr(self._configured, command.name)
             self._autosave.keep_settings({command.name: {"chosen": chosen, "configured": configured}})
+
+    def follow_store(self) -> None:
+        """Bring an edit of the game on the board to the table."""
+        if edited := self.household.take_edited():
+            with suppress(UserError):
+                self.handle(self.table.now, Correct(edited))
 
     def save(self) -> None:
         """Hand the game to autosave if it has changed, or its clock has run on."""
@@ -110,6 +150,7 @@ class Session:
             # A position that is half set up must not be resumed: the wrong pieces may fill its squares.
             # Nor must players who only stayed in their seats, since others may sit there after a restart.
             waiting = self.table.start.seated and not view.record.moves and not view.record.variations
+            waiting |= self._is_only_a_copy(view.record)
             if not view.practice and not view.by_kind and not (waiting and view.record.key != self._begun):
                 self._begun = view.record.key
                 self._autosave.keep(self.table.stored_record())
@@ -136,11 +177,21 @@ class Session:
             return (switches ^ self._practice).bit_count() <= HALF_MADE_SQUARES
         return is_left_over(switches, self._finished)
 
+    def _is_only_a_copy(self, record: GameRecord) -> bool:
+        if record.key != self._copy or record.key == self._begun:
+            return False
+        return record.result == "*" and record.moves == self._copied[: len(record.moves)]
+
     def _keep_finished(self, fillings: list[int]) -> None:
         self._finished = fillings
         self._autosave.keep_values("finished", {"filled": fillings or None})
 
     def _keep_practice(self, view: View) -> None:
+        partner = view.record.partner if view.practice else None
+        name = _PRACTICE.get(partner.kind, "").format(partner.name) if partner else ""
+        if name != self._practising:
+            self._practising = name
+            self._autosave.keep_values("practice", {"name": name or None})
         unsaved = (view.practice or view.by_kind) and view.board.occupied != OPENING
         filled = view.reading.orientation.wired(view.board.occupied) if unsaved else None
         # It is forgotten only once the pieces have left it, since the board may restart again before.
@@ -160,9 +211,10 @@ class Session:
     def _take_notices(self) -> None:
         for notice in self.table.take_notices():
             if isinstance(notice, GameChange):
-                if notice.filed:
-                    self._autosave.keep(notice.filed)
-                self.household.file(notice.filed)
+                filed = None if notice.filed and self._is_only_a_copy(notice.filed) else notice.filed
+                if filed:
+                    self._autosave.keep(filed)
+                self.household.file(filed)
                 self._traces.add([trace.end_line(self.table.now)], only_if_used=True)
                 self._begin_trace(notice.ms)
 
