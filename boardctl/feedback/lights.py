@@ -352,6 +352,7 @@ _PATTERNS: dict[Topic, Callable[[Scene], Pattern | None]] = {
     Topic.SWITCH: _switch,
     Topic.PLACING: _placing,
     Topic.SHELVED: lambda scene: () if scene.outputs.buttons and scene.outputs.display else None,
+    Topic.JUST_A_BOARD: lambda scene: (),
     Topic.EMPTYING: _emptying,
     Topic.SETUP: _setup,
     Topic.SEND: _send,

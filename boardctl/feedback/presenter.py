@@ -101,7 +101,7 @@ class Presenter:
         elif choice.then in (Then.CLOSE, Then.DONE):
             self._menu.clear()
         elif choice.then is Then.BACK and active is None:
-            self._menu.pop()
+            del self._menu[-choice.levels :]
         elif choice.then in (Then.UP, Then.DOWN) and isinstance(screen.body, Rows):
             place.cursor = (place.cursor + (1 if choice.then is Then.DOWN else -1)) % len(screen.body.rows)
             place.key = ""
@@ -177,8 +177,9 @@ class Presenter:
         for active in known:
             if active.topic in superseded:
                 self._dismiss(active)
+        quiet = any(active.topic is Topic.JUST_A_BOARD for active, _ in self._standing(now))
         for active in reversed(news):
-            if not starting and active.about is not _SHUTTING_DOWN:
+            if not starting and not quiet and active.about is not _SHUTTING_DOWN:
                 self._tune = sounds.TUNES.get(active.topic, self._tune)
 
     def _say(self, card: Card) -> None:

@@ -31,6 +31,7 @@ class Topic(enum.Enum):
     WAITING = enum.auto()  # for an opponent online
     PLACING = enum.auto()
     SHELVED = enum.auto()  # the squares of a shelved game are filled
+    JUST_A_BOARD = enum.auto()
     EMPTYING = enum.auto()
     SETUP = enum.auto()
     NEXT_KIND = enum.auto()
@@ -93,7 +94,7 @@ INTERRUPTING = frozenset({Topic.BLIND, Topic.FLAG, Topic.WAY_BACK, Topic.RESULT,
 
 # Anyone can ask to pair, so the code covers only these, which neither warn nor ask.
 _CALM = frozenset({*ARRANGING, Topic.NEXT_KIND, Topic.WAITING, Topic.RESULT, Topic.LIFT, Topic.PAUSED})
-_CALM |= {Topic.READY, Topic.NOTICE, Topic.PLAY}
+_CALM |= {Topic.JUST_A_BOARD, Topic.READY, Topic.NOTICE, Topic.PLAY}
 # These have only a line on the screen of the game, which must then stay in sight.
 _ON_ANOTHER_SCREEN = frozenset({Topic.DRAW, Topic.CHECK, Topic.LOW_TIME, Topic.QUESTION})
 
@@ -186,6 +187,8 @@ def _of_the_game(view: View, now: Millis) -> Iterator[ActiveTopic]:
     for wired in chess.scan_forward(reading.dead | reading.stuck):
         yield ActiveTopic(Topic.SWITCH, wired)
     yield from _in_the_lobby(view)
+    if view.just_a_board:
+        yield ActiveTopic(Topic.JUST_A_BOARD)
 
     if view.placing:
         yield ActiveTopic(Topic.PLACING, (view.placing, reading.extra, view.board.occupied))

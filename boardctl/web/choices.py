@@ -60,7 +60,7 @@ def add_routes(router: web.UrlDispatcher, send: Send, situation: Callable[[], Si
             message = before.message(monotonic())
             answered = _id(choice) in map(_id, message.choices) and (choice.sends or len(path) == 1)
             await ask_loop(send, Chosen(choice, message.active if answered else None))
-            path = {Then.STAY: path[:-1], Then.BACK: path[:-2]}.get(choice.then, [])
+            path = {Then.STAY: path[:-1], Then.BACK: path[: -1 - choice.levels]}.get(choice.then, [])
         found = _follow(after := situation(), path)
         opener = found[-1].opens if found else None
         shown = message_json(after.opened(opener, monotonic())) if opener else None

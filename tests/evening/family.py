@@ -46,7 +46,7 @@ class AtTheBoard:
             draw(self.layout).save(Path(folder) / f"{name}.png")
 
     def spell(self, side, name):
-        self.choose("Menu", "Players", side, "New name", *name, "Done")
+        self.choose("Menu", "Players", side, "New name", *name, "Done", "Back", "Back")
 
     def sit_down(self, white="Ann", black="Ben"):
         self.spell("White", white)

@@ -75,7 +75,7 @@ def test_a_result_is_corrected_while_the_game_stands_and_after(switch_on, tmp_pa
 def test_a_shelved_game_goes_on_with_its_names_and_clocks(switch_on, tmp_path, how):
     rig = switch_on(clock="10+0")
     shelve(rig)
-    rig.choose("Later", "Clear")
+    rig.choose("Later", "Clear", "Yes")
     rig.play(SCHOLARS_MATE)
     rig.put_away()
     shelved = rig.stored(tmp_path)[0]

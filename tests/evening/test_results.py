@@ -7,6 +7,7 @@ import chess
 import pytest
 from click.testing import CliRunner
 
+from boardctl.archive import history
 from boardctl.archive.store import Store
 from boardctl.basics import UserError
 from boardctl.cli import main
@@ -211,7 +212,7 @@ def taken_up(switch_on):
     rig.sit_down("Zed", "Yan")
     rig.play(ITALIAN)
     rig.put_away()
-    rig.choose("Later", "Clear")
+    rig.choose("Later", "Clear", "Yes")
     rig.play(SCHOLARS_MATE)
     rig.put_away()
     rig.choose("Menu", "Past games", "Zed v Yan", "Play on", "Yes")
@@ -226,7 +227,7 @@ def test_the_last_game_is_the_one_last_played(taken_up, tmp_path):
     assert [game.record.result for game in Store(tmp_path).all()] == ["0-1", "1-0"]
 
 
-def test_a_deleted_game_is_in_no_file(taken_up, tmp_path):
+def test_a_deleted_game_is_in_no_file_once_its_hour_is_up(monkeypatch, taken_up, tmp_path):
     (tmp_path / "traces" / "older.trace").write_text('1.0 take-up {"record": {"moves": ["c2c3"]}}\n')
 
     def holding():
@@ -234,7 +235,9 @@ def test_a_deleted_game_is_in_no_file(taken_up, tmp_path):
         return [path.name for path, text in texts.items() if b"Zed" in text or b"c2c3" in text]
 
     assert holding()
+    monkeypatch.setattr(history, "BIN_SECONDS", 0)
     Store(tmp_path).delete(1)
+    Store(tmp_path).empty_bin()
     assert holding() == []
     assert Store(tmp_path).trace_path(Store(tmp_path).get(2).record.key).exists()
 

@@ -31,7 +31,8 @@ def after_a_game(switch_on):
         ((), True, ("Ben", "Ann")),
         (("Swap",), False, ("Ben", "Ann")),  # they changed chairs, or turned the board
         (("Swap",), True, ("Ben", "Ann")),  # what the display said before the move holds
-        (("Clear",), True, ("", "")),
+        (("Clear", "Yes"), True, ("", "")),
+        (("Clear", "No"), False, ("Ann", "Ben")),
     ],
 )
 def test_names_stay_with_the_seats(after_a_game, tmp_path, pressed, far, names):

@@ -80,11 +80,13 @@ def test_an_under_promotion_escapes_the_queens_stalemate():
     assert ending(face) == ("*", None)
 
 
-def test_one_button_corrects_the_side():
+def test_a_button_corrects_the_side_but_a_stray_press_wipes_no_move():
     face = after("", "-e7 +e5")
     face.wait(2000)
     assert face.moves == "d4" and "White is on the far side" in face.words
     face.choose("Swap")
+    assert face.moves == "d4"
+    face.choose("Yes")
     face.wait(5000)
     assert not face.view.reading.turned and face.moves == ""
     assert face.lights["blue"] == "e7"
@@ -239,7 +241,7 @@ def test_a_name_is_spelt_or_picked():
     face = after("")
     face.tell(players=("Zoë",))
     face.choose("Menu", "Players", "White", "New name", "B", "x", "Erase", "o", "Done")
-    face.choose("Menu", "Players", "Black", "Zoë", "Swap names")
+    face.choose("Black", "Zoë", "Swap names")
     assert (face.view.record.white, face.view.record.black) == ("Zoë", "Bo")
 
 

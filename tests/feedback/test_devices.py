@@ -128,7 +128,7 @@ def test_a_whole_game_needs_only_the_four_buttons(tmp_path):
         assert rig.view.paused and shows(rig.board.display, "Paused")
         rig.press(BACK)
         rig.play("Qxa8")
-        rig.press(OK, DOWN, DOWN, DOWN, OK, OK)
+        rig.press(OK, DOWN, DOWN, DOWN, DOWN, OK, OK)
         assert shows(rig.board.display, "White resigns?", inverted=True)
         rig.press(OK)
         assert rig.view.record.result == "0-1" and shows(rig.board.display, "White resigned")

@@ -59,7 +59,15 @@ AT_TOPICS = {
     for name, make in SCENES.items()
     if name not in ("resting", "menu", "phone", "pairing", "diagram", "move_list")
 }
-AT_TOPICS |= {make.__name__: make for make in (with_a_reply, put_off, astray, caught_up)}
+
+
+def just_a_board():
+    face = after("")
+    face.choose("Menu", "Just a board")
+    return face
+
+
+AT_TOPICS |= {make.__name__: make for make in (with_a_reply, put_off, astray, caught_up, just_a_board)}
 
 
 def everything_sent(situation, choices, now, depth=0):

@@ -15,6 +15,7 @@ from boardctl.feedback.display.layout import WIDTH, Card
 from boardctl.feedback.screens import (
     centring,
     fair_game,
+    just_a_board,
     menu,
     online,
     past_games,
@@ -95,6 +96,8 @@ def _ready(scene: Scene) -> Screen:
     }
     if scene.outputs.display:
         keys |= players.keys(view)
+        if (clear := keys.get(Button.DOWN)) and clear.sends:
+            keys[Button.DOWN] = confirmed(scene, clear.label, "The players' names are removed.", clear.sends)
     title = f"Ready · {view.clock.control if view.clock else 'no clock'}"
     return Screen(Card(title, text), keys)
 
@@ -296,6 +299,7 @@ _SCREENS: dict[Topic, Callable[[Scene], Screen | Listing | None]] = {
     Topic.PLACING: placing.screen,
     Topic.SHELVED: past_games.offer,
     Topic.WHO_WON: past_games.who_won,
+    Topic.JUST_A_BOARD: just_a_board.screen,
     Topic.EMPTYING: _emptying,
     Topic.SETUP: _setup,
     Topic.WAY_BACK: way_back.screen,

@@ -33,6 +33,7 @@ class Choice:
     sends: Command | ServiceRequest | None = None
     opens: Opener | None = None
     then: Then = Then.CLOSE
+    levels: int = 1  # how many of them `Then.BACK` goes up
     value: str = ""
     current: bool = False  # the cursor starts here
     piece: str = ""  # the FEN letter of a piece that illustrates it

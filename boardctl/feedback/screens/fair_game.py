@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -91,8 +90,8 @@ def _help(color: chess.Color, scene: Scene) -> Listing:
     view = scene.view
     name, now = view.record.name_of(color), view.help_for(color)
     switches = (
-        ("Legal squares", now.legal_squares, replace(now, legal_squares=not now.legal_squares)),
-        ("Warnings", now.warnings, replace(now, warnings=not now.warnings)),
+        ("Legal squares", now.legal_squares, now.with_choice("legal_squares", not now.legal_squares)),
+        ("Warnings", now.warnings, now.with_choice("warnings", not now.warnings)),
     )
     choices = [
         Choice(label, SetHelp(name, other), then=Then.STAY, value="on" if on else "off", name=label)
@@ -109,7 +108,7 @@ def _hints(color: chess.Color, scene: Scene) -> Listing:
     choices = [
         Choice(
             _count(count).capitalize(),
-            SetHelp(name, replace(now, hints=count)),
+            SetHelp(name, now.with_choice("hints", count)),
             then=Then.BACK,
             value="✓" if count == now.hints else "",
             current=count == now.hints,

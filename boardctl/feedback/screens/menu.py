@@ -11,7 +11,7 @@ import chess
 from boardctl.basics import Button
 from boardctl.feedback import words
 from boardctl.feedback.display.layout import Address, Card, Promotion
-from boardctl.feedback.screens import fair_game, online_menu, past_games
+from boardctl.feedback.screens import correcting, fair_game, online_menu, past_games
 from boardctl.feedback.screens.choices import (
     BACK,
     Choice,
@@ -29,6 +29,8 @@ from boardctl.feedback.words import LABELS
 from boardctl.game import commands, partners, queries, requests
 from boardctl.game.allowed import refusal
 from boardctl.game.allowed_online import holds_the_board
+from boardctl.game.move_list import shared_length
+from boardctl.game.record import GameRecord
 from boardctl.game.start import is_usual
 from boardctl.game.view import Phase, View
 from boardctl.rules.illegal import notation
@@ -57,7 +59,7 @@ def actions(scene: Scene) -> Listing:
 
 def _more(scene: Scene) -> Listing:
     view = scene.view
-    choices = [] if view.phase is Phase.OVER else [Choice("Swap sides", commands.TurnBoard())]
+    choices = [] if view.phase is Phase.OVER or view.no_game else [Choice("Swap sides", commands.TurnBoard())]
     if not view.record.link:  # the server names them
         choices.append(Choice(LABELS["players"], opens=players, name="players"))
     choices += fair_game.row(scene)
@@ -94,6 +96,7 @@ def _in_play(scene: Scene) -> Iterator[Choice]:
         yield claim(scene, "Claim draw")
     yield from (pause(view), HINT, BEST, take_back(scene), _COUNT_FLAG)
     yield from submenu(scene, "Which move?", which_move)
+    yield from correcting.in_play(scene)
     if not view.practice:
         if view.draw_offer is None:
             yield from submenu(scene, "Offer draw", _offer)
@@ -136,6 +139,10 @@ def _between_games(scene: Scene) -> Iterator[Choice]:
     yield from (take_back(scene), _COUNT_FLAG)
     if view.phase is Phase.OVER:
         yield from submenu(scene, "Which move?", which_move)
+    if view.record.moves and view.phase is not Phase.EMPTYING:
+        yield from correcting.in_play(scene)
+    if not view.no_game:
+        yield Choice("Just a board", commands.JustABoard())
     if view.phase is Phase.SETUP and scene.stuck:
         yield proceed(scene)
 
@@ -193,18 +200,28 @@ ANSWER = Choice("Pick", opens=which_move)
 
 def which_result(scene: Scene) -> Listing:
     view = scene.view
-    endings = (("First", view.first_ending), ("Now", view.record)) if view.result_in_doubt else ()
+    first, now = view.counted, view.record
+    endings = (("First", first, now), ("Now", now, first)) if view.result_in_doubt else ()
+    apart = first.result != now.result or words.last_number(first) != words.last_number(now)
     choices = [
         Choice(
             f"{when}: {words.outcome(record.result)}",
             commands.ChooseResult(record is view.record),
             then=Then.DONE,
-            value=f"move {words.last_number(record)}",
+            value=f"move {words.last_number(record)}" if apart else _parting_move(record, other),
         )
-        for when, record in endings
-        if record
+        for when, record, other in endings
     ]
     return Listing("Which result counts?", choices, "Later")
+
+
+def _parting_move(record: GameRecord, other: GameRecord) -> str:
+    """Its first move that the other line does not have, or with the same moves, how it ended."""
+    ply = shared_length(record.moves, other.moves)
+    if ply == len(record.moves):
+        return record.reason.value if record.reason else ""
+    board = queries.position(record.fen, record.chess960, record.moves[:ply]).copy(stack=False)
+    return words.numbered(board.ply(), notation(board, record.moves[ply]))
 
 
 def promotion(scene: Scene) -> Screen:
@@ -261,6 +278,7 @@ def _new_games(scene: Scene) -> Listing:
         Choice("Chess960", _chess960(scene), name="chess960"),
         Choice("Any position", commands.PlacePieces()),
         *submenu(scene, LABELS["lessons"], _lessons),
+        Choice("Just a board", commands.JustABoard()),
     ]
     return Listing(LABELS["new_game"], choices)
 

@@ -10,6 +10,7 @@ from boardctl.basics import Button
 from boardctl.feedback import words
 from boardctl.feedback.display.font import clipped
 from boardctl.feedback.display.layout import WIDTH, Card, Diagram
+from boardctl.feedback.screens import correcting
 from boardctl.feedback.screens.choices import BACK, Choice, Listing, Screen, Then, submenu
 from boardctl.feedback.times import time_text
 from boardctl.feedback.topics import Scene
@@ -37,7 +38,8 @@ def who_won(scene: Scene) -> Listing | None:
         return None
     if game.other and scene.view.household.asking_where:
         return replace(_where(game.key, scene), back="Later")
-    return Listing("Who won?", _results(game), "Later")
+    # The next game is already set up, so the title says which one is meant.
+    return Listing("Last game: Who won?", _results(game), "Later")
 
 
 def offer(scene: Scene) -> Screen | None:
@@ -46,7 +48,7 @@ def offer(scene: Scene) -> Screen | None:
 
 def _all(view: View) -> list[GameRecord]:
     own = [view.counted] if view.counted.result != "*" and is_ours(view.counted) and not view.practice else []
-    return [*own, *(game for game in view.household.games if game.key != view.record.key)]
+    return [*own, *(game for game in view.household.games if game.key != view.record.key and is_ours(game))]
 
 
 def _find(view: View, key: str) -> GameRecord | None:
@@ -62,7 +64,7 @@ def _games(scene: Scene) -> Listing:
         )
         for game in _all(scene.view)
     ]
-    return Listing("Past games", games)
+    return Listing("Past games", [*games, *correcting.undelete(scene.view)])
 
 
 def _game(key: str, scene: Scene) -> Listing:
@@ -78,7 +80,8 @@ def _game(key: str, scene: Scene) -> Listing:
     choices.append(
         Choice("Who won?", opens=partial(_who_won, key), value=words.score(game.result).strip("*"))
     )
-    return Listing(words.pairing(game), [*choices, Choice("Diagram", opens=partial(_diagram, key))])
+    choices.append(Choice("Diagram", opens=partial(_diagram, key)))
+    return Listing(words.pairing(game), [*choices, *correcting.rows(scene, game)])
 
 
 def _where(key: str, scene: Scene) -> Listing:

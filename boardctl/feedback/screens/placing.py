@@ -33,6 +33,8 @@ def screen(scene: Scene) -> Screen | Listing:
         text = f"Put back {words.squares(reading.missing)}, or press Next to go without."
     elif squares:
         text = f"On {words.squares(squares, 10)}.\nPress Next when done."
+    elif view.placing.unnamed:
+        text = f"Lift {'it' if king else 'each'} and put it back, then press Next."
     else:
         text = "Place it, then press Next." if king else "Place any that there are, then press Next."
     keys = {Button.BACK: _BACK, Button.UP: DIAGRAM, Button.OK: Choice("Next", NextKind())}

@@ -64,7 +64,8 @@ def _score(view: View) -> list[str]:
 
 def _both(view: View, label: str, figures: list[str]) -> str:
     """One line. The label gives way first, and then the names."""
-    names = [_name(view, color) for color in _SIDES]
+    # "Level 1 0" would read as level 10.
+    names = [name + ":" * name[-1:].isdigit() for name in (_name(view, color) for color in _SIDES)]
     line = f"{names[0]} {figures[0]}, {names[1]} {figures[1]}"
     if width(line) <= WIDTH:
         return f"{label}: {line}" if width(f"{label}: {line}") <= WIDTH else line

@@ -12,7 +12,7 @@ from boardctl.feedback import notices, words
 from boardctl.feedback.display.font import width
 from boardctl.feedback.display.layout import WIDTH, Card, Play, PlayerPanel
 from boardctl.feedback.screens import menu, online
-from boardctl.feedback.screens.choices import Choice, Screen
+from boardctl.feedback.screens.choices import Choice, Screen, confirmed
 from boardctl.feedback.times import is_low, time_text
 from boardctl.feedback.topics import Scene
 from boardctl.game import commands, partners, queries
@@ -155,11 +155,13 @@ def _news(scene: Scene) -> tuple[str, dict[Button, Choice]]:
         return "\n".join(scene.notices), {Button.UP: replace(menu.SWAP, label="Black began")}
     guessed = view.settings.white_side == "auto" and record.fen == chess.STARTING_FEN and not record.partner
     early = len(record.moves) <= SIDE_PLIES and not view.pairing_code
+    question = "White sits on the other side. The moves so far are read again, or taken back."
+    swap = confirmed(scene, "Swap", question, commands.TurnBoard())
     if scene.notices:
-        return "\n".join(scene.notices), {Button.UP: menu.SWAP if early else menu.HINT}
+        return "\n".join(scene.notices), {Button.UP: swap if early else menu.HINT}
     if guessed and early and not view.reading.sideways:
         where = "far" if view.reading.turned else "near"
-        return f"White is on the {where} side", {Button.UP: menu.SWAP}
+        return f"White is on the {where} side", {Button.UP: swap}
     return _aside(view), {Button.UP: menu.HINT}
 
 

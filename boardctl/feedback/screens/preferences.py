@@ -163,7 +163,9 @@ def _names(color: chess.Color, scene: Scene) -> Listing:
 def _spell(color: chess.Color, name: str, scene: Scene) -> Listing:
     """Each letter opens the next list, so going back rubs one out."""
     starts_word = not name or name.endswith(" ")
-    choices = [Choice("Done", _naming(scene.view, color, name.strip()))] if name else []
+    # Back to the two players: past a list for each letter, the first letter's, and that of the known names.
+    done = Choice("Done", _naming(scene.view, color, name.strip()), then=Then.BACK, levels=len(name) + 2)
+    choices = [done] if name else []
     if len(name) < MOST_LETTERS:
         letters = string.ascii_uppercase if starts_word else string.ascii_lowercase + " "
         choices += [
