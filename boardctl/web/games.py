@@ -19,7 +19,9 @@ from boardctl.basics import UserError
 from boardctl.companion import Send
 from boardctl.config import Config
 from boardctl.game.allowed_online import NO_HELP, NO_RESULT
-from boardctl.game.commands import NamePlayers, NewGame
+from boardctl.game.commands import NamePlayers, NewGame, TakeUp
+from boardctl.game.edits import Delete, Undo
+from boardctl.game.household import is_shelved
 from boardctl.game.rated import is_unconfirmed
 from boardctl.game.record import GameRecord
 from boardctl.game.requests import ReadGames
@@ -27,6 +29,7 @@ from boardctl.game.view import Phase, View
 from boardctl.pgn.export import to_pgn
 from boardctl.web import limits
 from boardctl.web.commands import ask_loop
+from boardctl.web.edits import edit_from
 from boardctl.web.guard import Guard, Role
 from boardctl.web.jobs import Jobs
 from boardctl.web.request import Fields, Json, Refusal, query_number, read_fields
@@ -65,6 +68,9 @@ class Games:
         router.add_get(game, self._one)
         router.add_patch(game, self._change)
         router.add_delete(game, self._delete)
+        router.add_post(f"{game}/edits", self._edit)
+        router.add_post(f"{game}/take-up", self._take_up)
+        router.add_get(f"{game}/reading", self._reading, allow_head=False)
         router.add_get(f"{game}.pgn", self._pgn)
         router.add_get(f"{game}/trace", self._trace)
         router.add_get(f"{game}/review", self._review, allow_head=False)
@@ -183,9 +189,34 @@ class Games:
                 raise Refusal(409, f"game {game.id}: it is still being played; start a new game first")
             # Otherwise a takeback could reopen the game, and a deleted game is never stored again.
             await ask_loop(self._send, NewGame())
-        await self._off_thread(lambda: self._store.delete(game.id))
+        await self._off_thread(lambda: self._store.edit(game.id, Delete()))
         await ask_loop(self._send, ReadGames())
         return web.json_response({})
+
+    async def _edit(self, request: web.Request) -> web.Response:
+        fields, game_id = await read_fields(request), int(request.match_info["id"])
+        revision = fields.number("revision", 0, 2**31) if "revision" in fields else None
+
+        def make() -> StoredGame:
+            undoing = fields.text("kind") == "undo"  # the game may be a deleted one
+            edit = Undo() if undoing else edit_from(fields, self._store.get(game_id).record)
+            return self._store.edit(game_id, edit, revision)
+
+        game = await self._off_thread(make)
+        await ask_loop(self._send, ReadGames())
+        return web.json_response({"revision": game.record.revision})
+
+    async def _take_up(self, request: web.Request) -> web.Response:
+        game = await self._game(request)
+        if game.imported or not is_shelved(game.record):
+            raise Refusal(409, f"game {game.id}: it is not an unfinished game of this board")
+        await ask_loop(self._send, TakeUp(game.record))
+        return web.json_response({})
+
+    async def _reading(self, request: web.Request) -> web.StreamResponse:
+        game = await self._game(request)
+        known = query_number(request, "known", len(game.record.moves), 0, len(game.record.moves))
+        return (await _relay(request, self._jobs.run("reread", game.id, known)))[0]
 
     async def _pgn(self, request: web.Request) -> web.Response:
         game = await self._game(request)

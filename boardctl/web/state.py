@@ -12,6 +12,7 @@ from boardctl.feedback import times, words
 from boardctl.feedback.message import Situation
 from boardctl.game import queries
 from boardctl.game.record import GameRecord, Line, Variation
+from boardctl.game.scoresheet import MOST_LINES
 from boardctl.game.view import View
 from boardctl.rules import material
 from boardctl.rules.clock import Clock
@@ -82,6 +83,7 @@ def state_json(view: View, situation: Situation, now: Millis) -> Json:
         "levels": view.levels,
         "lessons": view.lessons,
         "players": view.players,
+        "edits": view.household.edits,
     }
 
 
@@ -96,7 +98,7 @@ def record_json(record: GameRecord) -> Json:
         "illegal": record.illegal,
         "inferred": record.inferred,
         "guesses": guesses_json(record),
-        "variations": [_variation(record, line) for line in record.variations],
+        "variations": _variations(record.fen, record.chess960, record.moves, record.variations),
         "result": record.result,
         "reason": record.reason.value if record.reason else None,
         "white": record.white,
@@ -114,8 +116,14 @@ def record_json(record: GameRecord) -> Json:
     }
 
 
-def _variation(record: GameRecord, line: Variation) -> Json:
-    sans, labels = _written(record.fen, record.chess960, record.moves[: line.ply], line.moves)
+@lru_cache(maxsize=2)
+def _variations(fen: str, chess960: bool, moves: Line, variations: tuple[Variation, ...]) -> list[Json]:
+    return [_variation(fen, chess960, moves[: line.ply], line) for line in variations]
+
+
+@lru_cache(maxsize=2 * MOST_LINES)  # each is asked for in turn, so a smaller cache would never hit
+def _variation(fen: str, chess960: bool, before: Line, line: Variation) -> Json:
+    sans, labels = written(queries.position(fen, chess960, before), line.moves)
     return {
         "ply": line.ply,
         "moves": _ucis(line.moves),
@@ -135,7 +143,7 @@ def _ending(record: GameRecord) -> Json:
     }
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=2)
 def _written(fen: str, chess960: bool, before: Line, moves: Line) -> tuple[list[str], list[str]]:
     return written(queries.position(fen, chess960, before), moves)
 
@@ -186,7 +194,7 @@ def _remark(view: View) -> Json | None:
 
 
 def _captured(view: View) -> Json:
-    start, board = view.record.start(), view.record.board()
+    start, board = queries.position(view.record.fen, view.record.chess960), view.board
     return {
         chess.COLOR_NAMES[color]: [chess.Piece(kind, color).symbol() for kind in kinds]
         for color, kinds in material.captured(start, board).items()

@@ -7,6 +7,7 @@ from dataclasses import asdict
 from boardctl.archive.ratings import START, RatedPlayer
 from boardctl.archive.store import Store, StoredGame, Summary
 from boardctl.feedback import words
+from boardctl.game.household import is_shelved
 from boardctl.pgn import export
 from boardctl.rules.illegal import push_any
 from boardctl.rules.laws import automatic_ending
@@ -59,13 +60,19 @@ def game_json(store: Store, game: StoredGame) -> Json:
         push_any(board, move)
         playable.append(board.is_valid() and not automatic_ending(board))
     white, black = export.players(game.record)
+    tags = export.own_tags(game.tags) | dict(game.record.tags)
     return {
         **record_json(game.record),
         "id": game.id,
         "white": white,
         "black": black,
         "date": game.date,
-        "event": game.tags.get("Event", ""),
+        **{name.lower(): tags.get(name, "") for name in ("Event", "Site", "Round")},
+        "revision": game.record.revision,
+        "undoable": bool(store.undoable([game.record.key])),
+        "not_rated": game.record.unrated,
+        "loose": [words.arrow(move) for move in game.record.unplaced],
+        "shelved": not game.imported and is_shelved(game.record),
         "eco": game.eco,
         "opening": game.opening,
         "imported": game.imported,

@@ -17,6 +17,7 @@ import chess
 
 from boardctl.archive.store import Store
 from boardctl.basics import UserError
+from boardctl.game.move_list import shared_length
 
 if TYPE_CHECKING:
     from boardctl.config import Config
@@ -85,10 +86,32 @@ def review(store: Store, config: Config, game_id: int) -> dict[str, Any]:
     }
 
 
+def reread(store: Store, game_id: int, known: int) -> dict[str, Any]:
+    """The trace read again, with so many moves known."""
+    from boardctl.game.rereading import read_again
+    from boardctl.game.trace import parse_trace
+    from boardctl.game.variations import along
+    from boardctl.web.sheet import written
+
+    record = store.get(game_id).record
+    try:
+        traces = [
+            parse_trace(path.read_text(errors="replace"), path.name) for path in store.traces(record.key)
+        ]
+    except OSError:
+        traces = []
+    if not traces:
+        raise UserError(f"game {game_id}: it has no trace")
+    line = read_again(traces, along(record, record.moves[:known]))
+    kept = shared_length(line, record.moves)
+    labels = written(record.board(kept), line[kept:])[1]
+    return {"line": [move.uci() for move in line], "from": kept, "labels": labels}
+
+
 def main() -> None:
     os.nice(_NICENESS)
     name, data_dir, arguments = pickle.load(sys.stdin.buffer)
-    job: Any = {"export": export, "import": load, "review": review, "show": show}[name]
+    job: Any = {"export": export, "import": load, "reread": reread, "review": review, "show": show}[name]
     try:
         _say(result=job(Store(data_dir), *arguments))
     except UserError as error:

@@ -285,6 +285,7 @@ def test_past_games_are_found_stepped_through_renamed_and_deleted(served, visit)
     assert served.get("/api/games/1").status == 200
     reader.press("Delete")
     reader.confirm("Delete")
+    page.get_by_role("link", name="All games").click()
     expect(page.get_by_text("No game matches")).to_be_visible()
     reader.go("ratings")
     expect(page.get_by_text("No rated games yet")).to_be_visible()

@@ -4,9 +4,10 @@ import { call, get } from "./api.js";
 import { Board } from "./board.js";
 import { SIDES, byBlack, ends, other, personSide, piecesOf, playerName, score, seenBy } from "./chess.js";
 import { clockText } from "./clocks.js";
+import { Corrections, deletedScreen } from "./correct.js";
 import { button, choice, dialog, h, put, redraw, setText, speak, svg } from "./dom.js";
 import { dateText, pairing } from "./games.js";
-import { live } from "./live.js";
+import { followGames, live } from "./live.js";
 import { MoveList, oddity } from "./moves.js";
 import { nameFields, takeTheBoard } from "./newgame.js";
 import { Review } from "./review.js";
@@ -20,14 +21,43 @@ const ODDITIES = {
 
 const icon = (d) => svg("svg", { class: "icon", viewBox: "0 0 20 20", "aria-hidden": "true" }, svg("path", { d }));
 
+/** It is made afresh whenever the game changes, here or anywhere else. */
 export async function gameScreen(signal, id, reviewNow) {
-  const game = await get(`/api/games/${id}`, signal);
+  let game = await get(`/api/games/${id}`, signal);
   if (id === "current") history.replaceState(null, "", `#/games/${game.id}`);
+  const screen = h("div.whole-screen");
+  const place = {}; // the `ply` and the `near` side that are shown
+  let version = null;
+
+  function show(make) {
+    version?.abort();
+    version = new AbortController();
+    put(screen, make(AbortSignal.any([signal, version.signal])));
+  }
+  async function reload(ply, vouched = false) {
+    const fresh = await get(`/api/games/${game.id}`, signal);
+    if (ply === undefined && !place.deleted && JSON.stringify(fresh) === JSON.stringify(game)) return;
+    const atTheEnd = place.ply === game.sans.length;
+    [game, place.deleted, place.ply] = [fresh, false, ply ?? (atTheEnd ? undefined : place.ply)];
+    const known = vouched ? Math.min(ply, game.sans.length) : undefined;
+    show((within) => gameAsItIs(within, game, { place, reload, deleted, known }));
+  }
+  function deleted() {
+    place.deleted = true;
+    show(() => deletedScreen(game, pairing(game), () => reload()));
+  }
+  const gone = (refusal) => refusal.message.includes("no such game") && !place.deleted && deleted();
+  show((within) => gameAsItIs(within, game, { place, reload, deleted, reviewNow }));
+  followGames(() => reload().catch(gone), signal);
+  return screen;
+}
+
+function gameAsItIs(signal, game, { place, reload, deleted, reviewNow, known }) {
   const path = `/api/games/${game.id}`;
   const { lines } = game;
   const end = game.sans.length;
-  let [ply, number] = [end, 0]; // the place shown: after `ply` moves of line `number`
-  let near = personSide(game) ?? "white";
+  let [ply, number] = [place.ply ?? end, 0]; // the place shown: after `ply` moves of line `number`
+  let near = place.near ?? personSide(game) ?? "white";
   let flagged = null;
 
   const board = new Board("Position");
@@ -35,6 +65,8 @@ export async function gameScreen(signal, id, reviewNow) {
   const moves = new MoveList(signal, go);
   const review = new Review(game, go, signal);
   const remarks = h("section.card.remarks", { "aria-label": "About this move" });
+  const corrections = new Corrections(game, reload, signal);
+  const changes = h("div.actions");
   const title = h("h1");
   const outcome = h("p");
   const rated = h("p.note");
@@ -82,7 +114,9 @@ export async function gameScreen(signal, id, reviewNow) {
     if (!number) review.show(ply);
     playOn.disabled = number > 0 || !game.playable[ply];
     for (const side of SIDES) seats[side].show(line, ply);
+    Object.assign(place, { ply: number ? end : ply, near });
     redraw(remarks, [ply, number], remarksHere);
+    redraw(changes, [ply, number], () => corrections.here(ply, number, near));
     setText(title, pairing(game));
     setText(outcome, game.unconfirmed ? `${game.outcome}. ${game.unconfirmed}` : game.outcome);
     setText(rated, ratingText(game));
@@ -99,6 +133,7 @@ export async function gameScreen(signal, id, reviewNow) {
     const ways = forks.map((index) => button(`Variation: ${lines[index].labels[0]}`, () => go(1, index)));
     let branch = lines[number];
     while (branch.parent) branch = lines[branch.parent];
+    if (!number) ways.unshift(...corrections.guess(ply));
     if (number) ways.push(button("Back to the game", () => go(branch.ply)));
     return [
       said && h("p", {}, ply > 0 && h("strong", {}, labels[ply - 1], glyphs[ply], " "), said),
@@ -117,7 +152,7 @@ export async function gameScreen(signal, id, reviewNow) {
     const names = nameFields({ ...game });
     async function accept() {
       await call("PATCH", path, names.changes());
-      await refresh();
+      await reload();
     }
     return dialog(live.hello.labels.players, names.element, { yes: "Save", accept });
   }
@@ -130,22 +165,23 @@ export async function gameScreen(signal, id, reviewNow) {
 
   async function giveResult(result) {
     await call("PATCH", path, { result });
-    await refresh();
+    await reload();
   }
 
-  async function refresh() {
-    const { white, black, result, outcome, unrated, unconfirmed } = await get(path, signal);
-    Object.assign(game, { white, black, result, outcome, unrated, unconfirmed });
-    go(ply, number);
+  async function takeUp() {
+    const accept = () => call("POST", `${path}/take-up`);
+    if (!live.state.leaving) await accept();
+    else if (!(await dialog("Leave this game?", h("p", {}, live.state.leaving), { yes: "Leave it", accept }))) return;
+    location.hash = "#/";
   }
 
   async function remove() {
-    const words = h("p", {}, `${pairing(game)} will be gone for good, and will no longer count in the ratings.`);
+    const words = h("p", {}, `${pairing(game)} will no longer count in the ratings. After an hour it is gone for good.`);
     const accept = () => call("DELETE", path);
-    if (await dialog("Delete this game?", words, { yes: "Delete", grave: true, accept })) location.hash = "#/games";
+    if (await dialog("Delete this game?", words, { yes: "Delete", grave: true, accept })) deleted();
   }
 
-  const facts = [`Game ${game.id}`, dateText(game.date), game.event !== "?" && game.event, game.control];
+  const facts = [`Game ${game.id}`, dateText(game.date), game.event, game.site, game.round && `Round ${game.round}`, game.control];
   const details = h("p.note", {}, facts.filter(Boolean).join(" · "));
   const about = h("section.card.status", {}, title, outcome, details, rated, confirming);
   const opening = h("h2.opening", { title: game.opening }, `${game.eco} ${game.opening}`.trim() || "Moves");
@@ -157,6 +193,7 @@ export async function gameScreen(signal, id, reviewNow) {
   const more = [
     group(
       "On the board",
+      game.shelved && game.key !== live.state.key && button("Take it up", takeUp, "primary"),
       end > 0 && button("Step through it", () => onTheWood("replay", !number && ply < end ? ply : 0)),
       playOn,
     ),
@@ -166,8 +203,12 @@ export async function gameScreen(signal, id, reviewNow) {
       button("Copy PGN", () => copyPgn(`${path}.pgn`)),
       lichess({ link: game.link, chess960: game.chess960, start_fen: game.fens[legal], sans: game.sans.slice(legal) }),
       game.has_trace && download("Download trace", `${path}/trace`),
+    ),
+    group(
+      "Correct the game",
       button("Rename", rename),
       !game.imported && !game.link && button("Set result", setResult),
+      corrections.whole(),
       button("Delete", remove, "careful"),
     ),
   ];
@@ -176,7 +217,8 @@ export async function gameScreen(signal, id, reviewNow) {
   go(ply);
   const reviewable = end > 0 && !(game.key === live.state.key && live.state.leaving);
   if (reviewNow && reviewable) review.start();
-  const side = h("div.side", {}, stepper, remarks, sheet, about, reviewable && review.element, more);
+  const correcting = !game.link && h("section.field", { "aria-label": "Correct this move" }, h("span", {}, "Correct this move"), changes);
+  const side = h("div.side", {}, stepper, corrections.loose(near, known), remarks, sheet, correcting, about, reviewable && review.element, more);
   return h("div.at-table.stored", {}, table, side);
 }
 

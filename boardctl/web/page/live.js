@@ -19,9 +19,10 @@ export function follow(listener, signal) {
   signal?.addEventListener("abort", () => listeners.delete(listener));
 }
 
-/** Calls `listener()` when the stored games have changed with the game on the board, until `signal` aborts. */
+/** Calls `listener()` when the stored games have changed, by play or by an edit, until `signal` aborts. */
 export function followGames(listener, signal) {
-  const facts = ({ key, result, white, black, played }) => JSON.stringify([key, result, white, black, played.length]);
+  const facts = ({ key, result, white, black, played, edits }) =>
+    JSON.stringify([key, result, white, black, played.length, edits]);
   let known = facts(live.state);
   let due = 0; // saving lags behind the game, so it is looked at after the board's next two pulses too
   follow((topic) => {

@@ -1,8 +1,9 @@
 // The household's ratings: a table, and how they got there.
 
 import { get } from "./api.js";
-import { h, onResize, put, svg } from "./dom.js";
+import { h, onResize, put, redraw, reporting, svg } from "./dom.js";
 import { dateText } from "./games.js";
+import { followGames } from "./live.js";
 
 const DRAWN = 6; // players in the graph, one for each colour
 const [HEIGHT, LEFT, EDGE, FOOT] = [260, 42, 10, 26];
@@ -43,7 +44,17 @@ function graph(players, width) {
 }
 
 export async function ratingsScreen(signal) {
-  const { start, total, players } = await get("/api/ratings", signal);
+  const screen = h("div.whole-screen");
+  async function load() {
+    const ratings = await get("/api/ratings", signal);
+    redraw(screen, ratings, () => ratingsOf(ratings, signal));
+  }
+  await load();
+  followGames(reporting(load), signal);
+  return screen;
+}
+
+function ratingsOf({ start, total, players }, signal) {
   const rules =
     `Everyone starts at ${start}. A finished game between two named people counts, unless it had help. ` +
     "A question mark means that a rating is new, and still moves quickly.";

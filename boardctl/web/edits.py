@@ -1,0 +1,64 @@
+"""The body of `POST /api/games/ID/edits` as an edit."""
+
+from __future__ import annotations
+
+import re
+
+import chess
+
+from boardctl.game.edits import OWN_TAGS, Edit, EndAt, MakeMain, SetRated, SetTags, Splice, splice_to
+from boardctl.game.record import GameRecord, Line
+from boardctl.pgn.moves import MAX_PLIES
+from boardctl.web.request import Fields, Refusal
+
+_KINDS = ("replace", "insert", "remove", "end", "variation", "line", "tags", "rated", "undo")
+
+
+def edit_from(fields: Fields, game: GameRecord) -> Edit:
+    kind = fields.choice("kind", {each: each for each in _KINDS})
+    if kind == "rated":
+        return SetRated(fields.flag("rated"))
+    if kind == "tags":
+        return SetTags(
+            tuple((name, fields.text(name.lower())) for name in OWN_TAGS if name.lower() in fields)
+        )
+    if kind in ("variation", "line"):
+        line = _line(fields)
+        return MakeMain(line) if kind == "variation" else splice_to(game, line)
+    ply = fields.number("ply", 0, len(game.moves))
+    if kind == "end":
+        return EndAt(ply)
+    old = () if kind == "insert" else (game.moves + game.unplaced)[ply : ply + 1]
+    return Splice(ply, old, () if kind == "remove" else _typed(fields.text("moves"), game.board(ply)))
+
+
+def _line(fields: Fields) -> Line:
+    given = fields.value("line")
+    try:
+        if isinstance(given, list) and len(given) <= MAX_PLIES:
+            return tuple(map(chess.Move.from_uci, given))
+    except (ValueError, TypeError, AttributeError):
+        pass
+    raise Refusal(400, "line: must be a list of moves such as e2e4")
+
+
+def _typed(text: str, board: chess.Board) -> Line:
+    """Moves as people type them: with or without numbers, and in either letter case."""
+    moves = []
+    for word in re.sub(r"[0-9]+(\.+|…)", " ", text).split():
+        for spelling in word, word.capitalize(), word.lower(), word.upper():
+            try:
+                move = board.parse_san(spelling)
+            except chess.AmbiguousMoveError:
+                raise Refusal(400, f"{word} could be either of two pieces; give its square too") from None
+            except ValueError:
+                continue
+            if move:
+                break
+        else:
+            raise Refusal(400, f"{word} is not a legal move for {chess.COLOR_NAMES[board.turn].title()} here")
+        moves.append(move)
+        board.push(move)
+    if not moves:
+        raise Refusal(400, "moves: give a move, such as Nf3")
+    return tuple(moves)
