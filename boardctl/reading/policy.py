@@ -20,6 +20,7 @@ SURE = 0.96  # a move that is less likely is a guess
 SEND = 0.998  # one that is less likely is not sent to a server unless the player says so
 OBJECT = 0.9  # that something is amiss
 SHOW_ENDING = 0.7  # a mate that was not felt to land
+LIKELY_CAPTURE = 0.8  # one with no blink is shown, and left to its reply, which is mostly a recapture
 PLAIN = 0.99  # a move that is less likely is asked about
 ASK_VANISHED = 0.2  # that a piece which seems to be in a hand has moved
 KEEP_ASKING = 0.6  # in the end, one that has more likely fallen off must be asked back instead
@@ -250,21 +251,21 @@ class Policy:
             moved = sum(moves.values())
             # A plain move is left to its reply, unless none comes, or a partner has yet to hear of it.
             urgent = self._context.expected.guided or still > LONG_PAUSE_MS
-            if moved >= (ASK_VANISHED if still <= PATIENCE_MS else KEEP_ASKING) and (
-                urgent or max(moves.values()) < PLAIN * moved
-            ):
-                return Question(line.number + 1, _likeliest(moves))
+            if moved >= (ASK_VANISHED if still <= PATIENCE_MS else KEEP_ASKING):
+                likeliest = _likeliest(moves)
+                takes = line.position.theirs >> likeliest[0].to_square & 1
+                if urgent or moves[likeliest[0]] < (LIKELY_CAPTURE if takes else PLAIN) * moved:
+                    return Question(line.number + 1, likeliest)
         for ply in line.since(line.number - ASKED_PLIES - 1)[::-1]:
             readings = self.readings.get(ply.number, {})
             if ply.sight is Sight.INFERRED:
                 break  # its pieces are named instead
             if ply.step and not ply.step.illegal and not moved_since >> ply.step.target & 1:
                 due = (still and not shown.wrong) or (asked and asked.ply == ply.number)
-                if (
-                    due
-                    and sum(readings.values()) > 1 - PLAIN
-                    and (ply.sight is not Sight.SEEN or sum(readings.values()) > 1 - SURE)
-                ):
+                enough = SURE if ply.sight is Sight.SEEN else PLAIN
+                if ply is line and ply.sight is Sight.UNSEEN and not self._context.expected.guided:
+                    enough = LIKELY_CAPTURE
+                if due and sum(readings.values()) > 1 - enough:
                     return Question(ply.number, (ply.move, *_likeliest(readings)))
             moved_since |= ply.step.squares if ply.step else 0
         return None
@@ -301,7 +302,8 @@ def _wait_for_hidden(story: Story, stories: Sequence[Story], missing: chess.Bitb
     if missing:
         return GESTURE_MS if missing & line.position.ours and chance >= OBJECT else inf
     over = not any(line.position.board.generate_legal_moves())
-    if chance >= (SHOW_ENDING if over else SURE):
+    usual = line.sight is Sight.UNSEEN and line.unseen_captures > 1
+    if chance >= (SHOW_ENDING if over else LIKELY_CAPTURE if usual else SURE):
         return LONG_PAUSE_MS
     return (
         UNANSWERED_MS if belief.chance(stories, lambda one: one.line.number >= line.number) >= OBJECT else inf

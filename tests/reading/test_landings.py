@@ -220,3 +220,10 @@ def test_a_pawn_that_is_never_felt_leaves_the_start_in_doubt_on_a_board_that_fee
         table.play(move)
         table.wait(3000)
     assert len(table.view.record.moves) == 30 and not table.view.reading.in_step
+
+
+def test_a_likely_capture_with_no_blink_is_shown_and_not_asked_about_where_those_are_usual():
+    table = calm("e4 e5 Nf3 Nc6 d4")
+    steps(table, "-e5", "-f3", "-g8 +f6", "-d4")
+    table.wait(1000)
+    assert table.moves.endswith("exd4 Nxd4 Nf6 Nxc6") and not table.view.reading.question
