@@ -44,7 +44,8 @@ def _columns(game: StoredGame, row: sqlite3.Row, edit: Edit) -> dict[str, Any]:
     columns = rows.columns(record) | {"key": old.key}
     columns |= {"date": given.get("Date", game.date), "event": given.get("Event", row["event"])}
     # A result that someone gave or confirmed stays so, for as long as it is the same.
-    ruled = isinstance(edit, Rewrite) or (row["corrected_after"] is not None and record.result == old.result)
+    stated = isinstance(edit, Rewrite) and record.result != "*"
+    ruled = stated or (row["corrected_after"] is not None and record.result == old.result)
     columns["corrected_after"] = columns["moves"] if ruled and not game.imported else None
     if isinstance(edit, Rewrite):
         tags, movetext = dict(edit.tags), edit.movetext

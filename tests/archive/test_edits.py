@@ -21,7 +21,19 @@ from boardctl.cli import main
 from boardctl.game.edits import Delete, EndAt, MakeMain, SetRated, SetTags, Splice, Undo, edited
 from boardctl.reading.report import Guess
 from boardctl.rules.ending import Reason
-from tests.archive.shelf import exported, game, keep, load, mate, pgn_files, random_game, read, settle
+from tests.archive.shelf import (
+    eventually,
+    exported,
+    game,
+    keep,
+    load,
+    mate,
+    pgn_files,
+    random_game,
+    read,
+    settle,
+)
+from tests.process import RunningBoard
 
 NAMES = {"white": "Ann", "black": "Ben", "filed": True}
 
@@ -127,6 +139,14 @@ def test_the_command_replaces_a_game_and_undoes_that(folder, store, tmp_path):
     assert run(folder, 1, "--undo").exit_code == 0 and exported(store) == before
 
 
+def test_a_game_in_play_can_be_resigned_after_the_command(folder, store, tmp_path):
+    keep(folder, game("e4 e5"))
+    (file := tmp_path / "fixed.pgn").write_text("1. e4 e6 *")
+    run(folder, 1, file)
+    keep(folder, replace(store.get(1).record, result="1-0", reason=Reason.RESIGNATION))
+    assert store.get(1).record.result == "1-0"
+
+
 def test_a_deletion_can_be_undone_for_an_hour(folder, store, monkeypatch):
     keep(folder, mate(**NAMES))
     before = pgn_files(folder)
@@ -202,3 +222,12 @@ def test_a_stored_edit_opens_and_can_be_undone(folder, store):
     record = store.get(1).record
     assert (record.tags, record.unrated, record.unplaced) == ((("Event", "Tea"),), True, line("g2g4 d8h4"))
     assert store.edit(1, Undo()).record.ending == mate().ending
+
+
+def test_the_command_reaches_the_running_board(folder, tmp_path):
+    with RunningBoard(folder) as board:
+        board.play("e4 d5 exd5", step_s=0.1)
+        eventually(lambda: (stored := Store(folder).newest()) and len(stored.record.moves) == 3)
+        (file := tmp_path / "fixed.pgn").write_text("1. e4 d5 2. e5 *")
+        assert run(folder, 1, file).exit_code == 0
+        assert board.until(lambda state: state["moves"][-1] == "e4e5" and state["in_step"])["edits"] == 1
