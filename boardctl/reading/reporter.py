@@ -99,14 +99,13 @@ def _moves(line: Ply) -> tuple[chess.Move, ...]:
 def _without_half_castlings(
     undone: tuple[tuple[chess.Move, ...], ...], shown: Ply
 ) -> tuple[tuple[chess.Move, ...], ...]:
-    """In Chess960 the king's half of a castling can be a move by itself, until the rook follows."""
+    """In Chess960 a king may step aside for its rook, which looks like a move until it has castled."""
 
     def is_half(line: tuple[chess.Move, ...]) -> bool:
         ply = shown.back_to(len(line))
         if not (ply.step and ply.step.castling and ply.number == len(line)):
             return False
-        king = ply.position.board.king(not ply.position.board.turn)
-        return line == (*_moves(ply)[:-1], chess.Move(ply.move.from_square, king or 0))
+        return line[-1].from_square == ply.move.from_square and line[:-1] == _moves(ply)[:-1]
 
     return tuple(line for line in undone if not is_half(line))
 

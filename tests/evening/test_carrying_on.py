@@ -105,13 +105,16 @@ def test_a_copy_is_kept_only_with_a_move_of_its_own(switch_on, tmp_path, moves):
     assert len(rig.stored(tmp_path)) == bool(moves)
 
 
-def test_castling_king_first_in_chess960_leaves_no_variation():
-    table = MockTable("5k1r/8/8/8/8/8/8/5K1R w Hh - 0 1", chess960=True)
-    table.touch("-f1 +g1")
-    table.wait(4000)
-    table.touch("-h1 +f1")
-    table.wait(4000)
-    assert (table.moves, table.view.record.variations) == ("O-O+", ())
+@pytest.mark.parametrize(
+    ("rank", "king", "rest"), [("5K1R w H", "-f1 +g1", "-h1 +f1"), ("1KR5 w C", "-b1 +a1", "-c1 +f1 -a1 +g1")]
+)
+def test_castling_king_first_in_chess960_leaves_no_variation(rank, king, rest):
+    table = MockTable(f"4k3/pppppppp/8/8/8/8/PPPPPPPP/{rank} - 0 1", chess960=True)
+    table.play("a3 a6")
+    for touches in king, rest:
+        table.touch(touches)
+        table.wait(4000)
+    assert (table.moves, table.view.record.variations) == ("a3 a6 O-O", ())
 
 
 def test_a_restart_says_that_it_ended_a_lesson(switch_on_with_coach):
