@@ -10,7 +10,10 @@ from playwright.sync_api import expect
 from boardctl.archive.store import Store
 from boardctl.game.edits import SetRated
 from boardctl.game.household import Household
+from boardctl.game.record import GameRecord, Variation
 from boardctl.reading.report import Guess
+from boardctl.web import state
+from tests.feedback.face import Face
 from tests.simulation.games import play
 from tests.web.shelf import keep, record
 from tests.web.visitor import PHONE
@@ -117,3 +120,16 @@ def test_an_unfinished_game_is_taken_up_from_its_page(served, visit, tmp_path):
     visitor.press("Take it up")
     expect(visitor.status).to_contain_text("Clear")
     assert (served.view.record.key, served.view.record.white) == ("a", "Ann")
+
+
+def test_the_state_writes_out_no_variation_twice(monkeypatch):
+    face, moves = Face(), record("a", "e4").moves
+    replies = [
+        (one, two) for one in record("a", "e4").board().legal_moves for two in chess.Board().legal_moves
+    ]
+    lines = tuple(Variation(1, line) for line in replies if line[1].from_square != chess.E2)[:200]
+    view = replace(face.view, record=GameRecord("a", moves=moves, variations=lines), sans=("e4",))
+    state.state_json(view, face.output.situation, 0)
+    monkeypatch.setattr(state, "written", None)
+    fewer = replace(view, record=replace(view.record, variations=lines[1:]))
+    assert len(state.state_json(fewer, face.output.situation, 0)["variations"]) == 199
