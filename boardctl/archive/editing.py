@@ -12,7 +12,18 @@ import chess
 from boardctl.archive import history, queries, rows
 from boardctl.archive.rows import StoredGame
 from boardctl.basics import UserError
-from boardctl.game.edits import OWN_TAGS, Edit, EndAt, MakeMain, Rewrite, SetTags, Undo, edited, played_on
+from boardctl.game.edits import (
+    OWN_TAGS,
+    Edit,
+    EndAt,
+    MakeMain,
+    Rewrite,
+    SetTags,
+    Undo,
+    UsualStart,
+    edited,
+    played_on,
+)
 from boardctl.game.record import GameRecord
 from boardctl.pgn import export
 
@@ -41,6 +52,8 @@ def _columns(game: StoredGame, row: sqlite3.Row, edit: Edit) -> dict[str, Any]:
         given = dict.fromkeys(OWN_TAGS, "") | export.own_tags(dict(edit.tags))
         record = replace(record, tags=tuple(sorted(pair for pair in given.items() if pair[1])))
     record = replace(record, tags=tuple(pair for pair in record.tags if pair[0] != "Date"))  # it has a column
+    if game.imported and isinstance(edit, UsualStart):
+        raise UserError("it was imported, and keeps the start that its file gave")
     columns = rows.columns(record) | {"key": old.key}
     columns |= {"date": given.get("Date", game.date), "event": given.get("Event", row["event"])}
     # A result that someone gave or confirmed stays so, for as long as it is the same.
@@ -63,9 +76,9 @@ def _columns(game: StoredGame, row: sqlite3.Row, edit: Edit) -> dict[str, Any]:
 
 def _movetext(game: StoredGame, record: GameRecord, edit: Edit) -> str:
     old = game.record
-    if (record.moves, record.result) == (old.moves, old.result):
+    if (record.fen, record.moves, record.result) == (old.fen, old.moves, old.result):
         return game.movetext
-    if record.illegal or old.illegal:  # such a game is in parts, whose comments cannot be carried over
+    if record.illegal or old.illegal or record.fen != old.fen:  # no one tree holds the old line and the new
         return export.movetext(record, {})
     from boardctl.pgn.annotate import movetext_along
 

@@ -8,6 +8,8 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, replace
 
+import chess
+
 from boardctl.basics import UserError
 from boardctl.game.move_list import MoveList, shared_length
 from boardctl.game.names import clean_name
@@ -52,6 +54,11 @@ class MakeMain(Edit):
 
 
 @dataclass(frozen=True, slots=True)
+class UsualStart(Edit):
+    """It began with every piece in its place. One that was not felt is easily taken for odds."""
+
+
+@dataclass(frozen=True, slots=True)
 class SetTags(Edit):
     tags: Tags  # some of OWN_TAGS; empty text clears one
 
@@ -82,7 +89,7 @@ class Undo(Edit):
 
 def edited(record: GameRecord, edit: Edit) -> GameRecord:
     """Raises UserError for an edit that does not fit. Deleting and undoing are the store's work."""
-    if record.link and isinstance(edit, Splice | EndAt | MakeMain | Rewrite):
+    if record.link and isinstance(edit, Splice | EndAt | MakeMain | UsualStart | Rewrite):
         raise UserError("it was played online, and keeps the server's moves")
     match edit:
         case Splice():
@@ -95,6 +102,11 @@ def edited(record: GameRecord, edit: Edit) -> GameRecord:
             if any(not move for move in line):
                 raise UserError("that line has a pass, which no game may have")
             return _not_empty(_main(record, line))
+        case UsualStart():
+            if not has_odd_start(record):
+                raise UserError("it has the usual start, or is Chess960")
+            usual = replace(record, fen=chess.STARTING_FEN, variations=(), other=None)
+            return _spliced(usual, Splice(0))
         case SetTags(tags):
             given = dict(record.tags) | {name: _checked_tag(name, value) for name, value in tags}
             return replace(record, tags=tuple(sorted((name, text) for name, text in given.items() if text)))
@@ -105,10 +117,14 @@ def edited(record: GameRecord, edit: Edit) -> GameRecord:
     return record
 
 
+def has_odd_start(record: GameRecord) -> bool:
+    return record.fen != chess.STARTING_FEN and not record.chess960
+
+
 def splice_to(record: GameRecord, line: Line) -> Splice:
     """The least that turns the game, with its loose moves, into that line."""
     old = record.moves + record.unplaced
-    kept = shared_length(old, line)
+    kept = shared_length(record.moves, line)
     tail = shared_length(old[kept:][::-1], line[kept:][::-1])
     return Splice(kept, old[kept : len(old) - tail], line[kept : len(line) - tail])
 
@@ -260,7 +276,7 @@ def _ended(game: GameRecord, old: GameRecord) -> GameRecord:
     if moves.ending and not game.unplaced:
         result, reason = moves.ending.result, moves.ending.reason
         game = replace(game, result=result, reason=reason)
-    elif old.reason not in BY_THE_MOVES or (old.is_declared and game.board() == old.board()):
+    elif old.reason not in BY_THE_MOVES or (old.is_declared and game.moves == old.moves):
         game = replace(game, result=old.result, reason=old.reason)
     return replace(game, other=old.ignored_flag, rivals=())
 

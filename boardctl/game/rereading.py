@@ -23,7 +23,8 @@ from boardctl.rules.illegal import push_any
 
 # What it costs that a scan differs from a position. A piece is often unfelt, but seldom out of place.
 MISSING, EXTRA = 1, 4
-MOMENTS = 4  # that are tried, at most
+MOMENTS = 6  # that are tried, at most
+_EITHER = False, True
 _RESTART_MS = 60_000
 
 _Step = tuple[Millis, int | Command | None]
@@ -33,9 +34,14 @@ def read_again(traces: Sequence[Trace], known: GameRecord) -> Line:
     """The moves of `known`, and those that the traces give after them. A restart begins another trace."""
     steps = _in_a_row(traces)
     best: tuple[int, Line] | None = None
-    for index in _moments(steps, known):
-        game = _read_on(traces[0], steps[index:], known)
-        if game.moves[: len(known.moves)] == known.moves:
+    # A first move that was misread may have put White on the wrong side, or mirrored the board.
+    sides = [replace(known, turned=turned, mirrored=mirrored) for turned in _EITHER for mirrored in _EITHER]
+    moments = sorted((*found, side) for side, seated in enumerate(sides) for found in _moments(steps, seated))
+    for total, _, index, side in moments[:MOMENTS]:
+        if total > moments[0][0] + MISSING:
+            break
+        game = _read_on(traces[0], steps[index:], sides[side])
+        if (game.fen, game.moves[: len(known.moves)]) == (known.fen, known.moves):
             # Only legal moves are offered, since a person's edit holds no other.
             end = next((ply for ply in game.illegal if ply >= len(known.moves)), None)
             reading = _misfit(steps, game), game.moves[:end]
@@ -66,8 +72,8 @@ def _cost(switches: int, filling: chess.Bitboard) -> int:
     return MISSING * (filling & ~switches).bit_count() + EXTRA * (switches & ~filling).bit_count()
 
 
-def _moments(steps: list[_Step], known: GameRecord) -> list[int]:
-    """The scans at which the last known position most likely stood, by their index in `steps`."""
+def _moments(steps: list[_Step], known: GameRecord) -> list[tuple[int, Millis, int]]:
+    """Each scan as the one at which the last known position stood: its cost, a tie-break and its index."""
     scans = {index: step for index, (_, step) in enumerate(steps) if isinstance(step, int)}
     totals = [0] * len(scans)
     for filling in _fillings(known):
@@ -77,8 +83,7 @@ def _moments(steps: list[_Step], known: GameRecord) -> list[int]:
     def lasted(index: int) -> Millis:
         return steps[min(index + 1, len(steps) - 1)][0] - steps[index][0]
 
-    ranked = sorted(zip(totals, scans, strict=True), key=lambda pair: (pair[0], -lasted(pair[1])))
-    return [index for total, index in ranked[:MOMENTS] if total <= ranked[0][0] + MISSING]
+    return [(total, -lasted(index), index) for total, index in zip(totals, scans, strict=True)]
 
 
 def _misfit(steps: list[_Step], game: GameRecord) -> int:

@@ -6,16 +6,28 @@ import re
 
 import chess
 
-from boardctl.game.edits import OWN_TAGS, Edit, EndAt, MakeMain, SetRated, SetTags, Splice, splice_to
+from boardctl.game.edits import (
+    OWN_TAGS,
+    Edit,
+    EndAt,
+    MakeMain,
+    SetRated,
+    SetTags,
+    Splice,
+    UsualStart,
+    splice_to,
+)
 from boardctl.game.record import GameRecord, Line
 from boardctl.pgn.moves import MAX_PLIES
 from boardctl.web.request import Fields, Refusal
 
-_KINDS = ("replace", "insert", "remove", "end", "variation", "line", "tags", "rated", "undo")
+_KINDS = ("replace", "insert", "remove", "end", "variation", "line", "start", "tags", "rated", "undo")
 
 
 def edit_from(fields: Fields, game: GameRecord) -> Edit:
     kind = fields.choice("kind", {each: each for each in _KINDS})
+    if kind == "start":
+        return UsualStart()
     if kind == "rated":
         return SetRated(fields.flag("rated"))
     if kind == "tags":

@@ -7,6 +7,7 @@ from dataclasses import asdict
 from boardctl.archive.ratings import START, RatedPlayer
 from boardctl.archive.store import Store, StoredGame, Summary
 from boardctl.feedback import words
+from boardctl.game.edits import has_odd_start
 from boardctl.game.household import is_shelved
 from boardctl.pgn import export
 from boardctl.rules.illegal import push_any
@@ -70,6 +71,7 @@ def game_json(store: Store, game: StoredGame) -> Json:
         **{name.lower(): tags.get(name, "") for name in ("Event", "Site", "Round")},
         "revision": game.record.revision,
         "undoable": bool(store.undoable([game.record.key])),
+        "odd_start": not game.imported and not game.record.link and has_odd_start(game.record),
         "not_rated": game.record.unrated,
         "loose": [words.arrow(move) for move in game.record.unplaced],
         "shelved": not game.imported and is_shelved(game.record),

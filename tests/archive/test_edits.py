@@ -18,7 +18,7 @@ from boardctl.archive.ratings import ratings
 from boardctl.archive.store import Store
 from boardctl.basics import UserError
 from boardctl.cli import main
-from boardctl.game.edits import Delete, EndAt, MakeMain, SetRated, SetTags, Splice, Undo, edited
+from boardctl.game.edits import Delete, EndAt, MakeMain, SetRated, SetTags, Splice, Undo, UsualStart, edited
 from boardctl.reading.report import Guess
 from boardctl.rules.ending import Reason
 from tests.archive.shelf import (
@@ -65,6 +65,13 @@ def test_a_game_that_is_ended_early_keeps_the_rest_as_a_variation():
     short = edited(mate(), EndAt(2))
     assert (len(short.moves), short.result, short.variations[0].result) == (2, "*", "0-1")
     assert edited(short, MakeMain(mate().moves)) == mate()
+
+
+def test_a_game_that_was_taken_for_odds_gets_the_usual_start_and_is_rated(folder, store):
+    keep(folder, mate(fen=chess.STARTING_FEN.replace("RNBQKBNR w KQ", "1NBQKBNR w K"), **NAMES))
+    assert store.get(1).unrated
+    fixed = store.edit(1, UsualStart())
+    assert fixed.record == mate(**NAMES, revision=1) and not fixed.unrated
 
 
 def test_a_resignation_outlasts_a_corrected_move():

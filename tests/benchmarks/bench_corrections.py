@@ -1,8 +1,8 @@
 """Can a player who knows the true moves correct a misread game in a few edits?
 
-The hands and magnets are simulated. Each edit is about one move, the first that is wrong: it is replaced,
-inserted or removed, or the game is ended there. As on the page, the trace is then read again, and the
-player takes that reading if it is right for longer.
+The hands and magnets are simulated. Each edit mends the first thing that is wrong: it gives the game the
+usual start, replaces, inserts or removes one move, or ends the game there. As on the page, the trace is then
+read again, and the player takes that reading if it is right for longer.
 """
 
 import itertools
@@ -10,7 +10,7 @@ from collections import Counter
 
 import chess
 
-from boardctl.game.edits import EndAt, Splice, edited, splice_to
+from boardctl.game.edits import EndAt, Splice, UsualStart, edited, splice_to
 from boardctl.game.move_list import shared_length
 from boardctl.game.replay import replay
 from boardctl.game.rereading import read_again
@@ -27,6 +27,9 @@ MOST_EDITS = 6
 
 
 def correct_one(record, truth, trace):
+    if record.fen != chess.STARTING_FEN:
+        usual = edited(record, UsualStart())
+        return best([usual, read_on(usual, (), trace)], truth)
     ply = shared_length(record.moves, truth)
     if ply == len(truth):
         return edited(record, EndAt(ply))
@@ -35,18 +38,23 @@ def correct_one(record, truth, trace):
     if old and len(record.moves) > 1:
         ways.append(edited(record, Splice(ply, old)))
     if not any(way.moves == truth for way in ways):
-        replaced = ways[0]
-        reading = read_again([trace], along(replaced, truth[: ply + 1]))
-        ways.append(edited(replaced, splice_to(replaced, reading)))
+        ways.append(read_on(ways[0], truth[: ply + 1], trace))
+    return best(ways, truth)
+
+
+def read_on(record, known, trace):
+    reading = read_again([trace], along(record, known))
+    return edited(record, splice_to(record, reading)) if len(reading) > len(known) else record
+
+
+def best(ways, truth):
     return max(ways, key=lambda way: (shared_length(way.moves, truth), way.moves == truth))
 
 
 def edits_needed(record, truth, trace):
     """None if it takes more than MOST_EDITS."""
-    if record.fen != chess.STARTING_FEN:
-        return None  # only a PGN file can give it another start
     for count in range(MOST_EDITS + 1):
-        if record.moves == truth:
+        if (record.fen, record.moves) == (chess.STARTING_FEN, truth):
             return count
         record = correct_one(record, truth, trace)
     return None

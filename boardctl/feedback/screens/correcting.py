@@ -12,7 +12,17 @@ from boardctl.feedback.screens.choices import Choice, Listing, Then, confirmed
 from boardctl.feedback.topics import Scene
 from boardctl.game import queries
 from boardctl.game.allowed import allows
-from boardctl.game.edits import Delete, Edit, EndAt, MakeMain, SetRated, Splice, Undo
+from boardctl.game.edits import (
+    Delete,
+    Edit,
+    EndAt,
+    MakeMain,
+    SetRated,
+    Splice,
+    Undo,
+    UsualStart,
+    has_odd_start,
+)
 from boardctl.game.likely_edits import replacements
 from boardctl.game.record import GameRecord
 from boardctl.game.requests import EditGame
@@ -38,6 +48,8 @@ def rows(scene: Scene, game: GameRecord) -> Iterator[Choice]:
     yield Choice("Correct a move", opens=partial(_moves, key))
     if game.variations:
         yield Choice("Another line", opens=partial(_variations, key))
+    if has_odd_start(game):
+        yield _sure(scene, key, "Usual start", "It began with every piece in its place.", UsualStart())
     rating = EditGame(key, SetRated(game.unrated))
     yield Choice("Do not rate", rating, then=Then.STAY, value="✓" * game.unrated, name="do-not-rate")
     yield _undo(scene, key)

@@ -28,7 +28,7 @@ export class Corrections {
 
   async #make(edit, ply) {
     await this.#send(edit);
-    await this.#shown(ply, edit.kind === "replace" || edit.kind === "remove");
+    await this.#shown(ply, ["replace", "remove", "start"].includes(edit.kind));
   }
 
   /** What can be changed after `ply` moves of line `number`. */
@@ -143,10 +143,11 @@ export class Corrections {
 
   /** What can be changed about the whole game. */
   whole() {
-    const { imported, link, not_rated, undoable } = this.#game;
+    const { imported, link, not_rated, odd_start, undoable } = this.#game;
     const rate = () => this.#make({ kind: "rated", rated: not_rated });
     return [
       button("Date and place", () => this.#details()),
+      odd_start && button("It had the usual start", () => this.#make({ kind: "start" }, 0)),
       !imported && !link && button(not_rated ? "Rate it again" : "Do not rate", rate),
       undoable && button("Undo last change", () => this.#make({ kind: "undo" })),
     ];
