@@ -7,11 +7,12 @@ from __future__ import annotations
 
 import math
 from functools import cache
+from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
 
-from hardware.field import ASTRAY_MM, REED_MM, REMANENCE_MT, potential
+from hardware.field import ASTRAY_MM, REMANENCE_MT, potential
 from hardware.sensing import Sensing
 
 Places = NDArray[np.complex128]
@@ -21,6 +22,8 @@ DISTANCES = np.concatenate([np.arange(0, 80, 0.25), np.arange(80, 700, 5.0)])
 EARTH_MT = 0.04  # the most that it has along the ground
 PAWN_GRAMS, FRICTION = 6, 0.3  # assumed: a light pawn without its magnet, on felt
 MAGNET_GRAMS_A_MM3 = 0.0075
+LEAD_MM, SATURATED_MT = 0.51, 1600  # a reed's nickel-iron wire
+BEND_MM = 3  # from the glass
 
 
 @cache
@@ -32,10 +35,9 @@ def fields(sensing: Sensing, places: Places) -> Numbers:
     """A row for each reed: the mean field along it, from one magnet at each place."""
     table = _potentials(sensing.magnet, sensing.gap)
     middles = np.array([complex(*reed) for reed in sensing.reeds])[:, None]
-    near, far = (
-        np.interp(abs(middles + end - places), DISTANCES, table) for end in (-REED_MM / 2, REED_MM / 2)
-    )
-    return np.asarray((near - far) / REED_MM)
+    half = sensing.length / 2
+    near, far = (np.interp(abs(middles + end - places), DISTANCES, table) for end in (-half, half))
+    return np.asarray((near - far) / sensing.length)
 
 
 def strongest(sensing: Sensing, places: Places) -> Numbers:
@@ -46,6 +48,23 @@ def weakest_within(sensing: Sensing, radius: float) -> float:
     """The field on the better placed reed, with the piece at the worst place this near the centre."""
     rings = np.linspace(0, radius, 25)[:, None] * np.exp(1j * np.radians(np.arange(0, 360, 3)))
     return float(strongest(sensing, rings.ravel().astype(np.complex128)).min())
+
+
+def from_other_reed(sensing: Sensing) -> float:
+    """The most field that one reed's iron can add to another's, or take from it.
+
+    A wire carries no more flux than saturates it. All of that is taken to leave at two poles, which may
+    lie anywhere from its middle to the bends in its leads.
+    """
+    strength = SATURATED_MT * LEAD_MM**2 / 16  # the flux, over 4 pi
+    half = sensing.length / 2
+    poles = np.linspace(0, half + BEND_MM, 21)
+    most = 0.0
+    for here, there in combinations(sensing.reeds, 2):
+        ends = complex(*there) - complex(*here) + np.array([[-half], [half]])
+        near, far = strength * (1 / abs(ends - poles) - 1 / abs(ends + poles))
+        most = max(most, float(abs(near - far).max()) / sensing.length)
+    return most
 
 
 def from_neighbours(sensing: Sensing) -> float:

@@ -26,10 +26,12 @@ class Sensing:
     # and are wired in parallel.
     reeds: tuple[tuple[float, float], ...]
     ampere_turns: tuple[float, float] = 10, 15  # the whole range that the part is sold as
+    length: float = REED_MM
+    mt_an_ampere_turn: float = MT_AN_AMPERE_TURN
 
     @property
     def closes(self) -> tuple[float, float]:
-        least, most = (round(MT_AN_AMPERE_TURN * turns, 3) for turns in self.ampere_turns)
+        least, most = (round(self.mt_an_ampere_turn * turns, 3) for turns in self.ampere_turns)
         return least, most
 
     @property
@@ -45,7 +47,7 @@ class Sensing:
             "remanence": REMANENCE_MT,
             "gap": round(self.gap, 3),
             "reeds": [(x, y, 0) for x, y in self.reeds],
-            "length": REED_MM,
+            "length": self.length,
             "closes": self.closes,
             "opens": OPENS,
         }

@@ -99,7 +99,8 @@ def bus(hub: SavedBoard, quadrant: SavedBoard) -> Iterator[Figure]:
 
 def field(sensing: Sensing) -> Iterator[Figure]:
     """Each limit is that of the least helpful reed in the part's range."""
-    weakest, stray = felt.weakest_within(sensing, BENCH_MM), felt.from_neighbours(sensing)
+    weakest = felt.weakest_within(sensing, BENCH_MM) - felt.from_other_reed(sensing)
+    stray = felt.from_neighbours(sensing)
     yield Figure(f"Piece up to {BENCH_MM} mm astray", weakest, "mT", least=sensing.closes[1])
     yield Figure("Other pieces and the Earth", stray, "mT", most=sensing.holds)
     pushes = felt.pushes_within(sensing.magnet)
