@@ -26,12 +26,16 @@ C100N = Component("100nF", "Capacitor_SMD:C_0603_1608Metric", "CC0603KRX7R9BB104
 C10U = Component("10uF", "Capacitor_SMD:C_0805_2012Metric", "CL21A106KAYNNNE", "C15850")
 FUSE = Component("3A", "Fuse:Fuse_1206_3216Metric", "0466003.NRHF", "C14165")
 SUPPRESSOR = Component("SMAJ5.0A", "Diode_SMD:D_SMA", "SMAJ5.0A", "C2925443", numbered("K A"))
-REED = Component("reed", "boardctl:Reed_L14mm_P20.32mm", "Littelfuse MACD-14-10-15", by_hand=True)
+MOULDED_REED = Component("reed", "boardctl:Reed_L14mm_or_59170", "59170-1-S-00-D", "C315909")
+REED = Component(
+    "reed", MOULDED_REED.footprint, "Littelfuse MACD-14-10-15", by_hand=True, for_house=MOULDED_REED
+)
+# Its turn is that of the WS2812B-B, which it replaces: the house's footprint of this one has not been seen.
 LED = Component(
     "WS2812B",
     "LED_SMD:LED_WS2812B_PLCC4_5.0x5.0mm_P3.2mm",
-    "WS2812B-B/T",
-    "C2761795",
+    "WS2812B-V6",
+    "C52917433",
     numbered("VDD DOUT VSS DIN"),
 )
 TSSOP = "Package_SO:TSSOP-24_4.4x7.8mm_P0.65mm"

@@ -159,7 +159,7 @@ def test_each_reed_lies_under_the_square_that_the_config_says(wanted):
         x, y = (edge + SQUARE / 2 for edge in corner(square))
         assert sorted([reed.at[0] - x, reed.at[1] - y, 0] for reed in reeds) == sorted(SENSING["reeds"])
         for reed in reeds:
-            first, second = (reed.part.pad(number).at for number in "12")
+            first, *_, second = sorted(pad.at for pad in reed.part.pads)  # the holes
             assert (reed["2"], reed.part.on_back) == (GND, False)
             assert first[1] == second[1], "it must lie along the rank"
             assert (first[0] + second[0]) / 2 == pytest.approx(reed.part.at[0])

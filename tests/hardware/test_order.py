@@ -11,12 +11,13 @@ import pytest
 
 from boardctl.mock.rig import Rig
 from hardware.boards import catalogue, figures
+from hardware.boards import dimensions as mm
 from hardware.boards.circuit import schematic
 from hardware.boards.design import PlacedPart
 from hardware.boards.dimensions import CABLE, Grid
 from hardware.boards.hub import hub
 from hardware.boards.quadrant import quadrant
-from tests.hardware.pages import HARDWARE, read, words_in
+from tests.hardware.pages import HARDWARE, read, table, words_in
 from tests.hardware.test_boards import CONFIG, HUB, QUADRANT, SQUARE, every, plug
 
 STALE = "run make -C hardware boards"
@@ -129,10 +130,37 @@ def test_a_part_that_the_house_would_leave_off_is_refused():
 
 
 def test_the_hand_joints_are_as_promised():
-    joints = sum(
-        bool(pad.number) for value in THROUGH_HOLE for each in every(value) for pad in each.part.pads
+    others = sum(
+        bool(pad.number)
+        for value in THROUGH_HOLE - {"reed"}
+        for each in every(value)
+        for pad in each.part.pads
     )
-    assert f"| Hand joints | {joints} |" in read("README.md")
+    reeds = 2 * len(every("reed"))
+    assert f"| Hand joints | {others + reeds}, or {others} if" in read("README.md")
+    assert table("pcb.md", "Reed")[0]["Your joints"] == str(reeds)
+
+
+def test_the_order_with_reeds_adds_every_reed_and_changes_nothing_else():
+    reeds = {name: part for name, part in QUADRANT.parts.items() if part.value == "reed"}
+    for kind in ("parts", "placement"):
+        more = listed(f"quadrant-with-reeds-{kind}")
+        assert {name: row for name, row in more.items() if name not in reeds} == listed(f"quadrant-{kind}")
+    parts, places = listed("quadrant-with-reeds-parts"), listed("quadrant-with-reeds-placement")
+    for name, reed in reeds.items():
+        assert f"{parts[name]['Comment']}, LCSC {parts[name]['LCSC Part #']} " in read("pcb.md")
+        assert (places[name]["Layer"], places[name]["Rotation"]) == ("Top", "0")
+        origin = complex(*(float(places[name][f"Mid {axis}"].removesuffix("mm")) for axis in "XY"))
+        for number, foot in (("1", -7.37), ("2", 7.37)):  # the middles of a 59170's feet
+            pads = [complex(*pad.at) for pad in reed.pads if pad.number == number]
+            assert min(abs(origin + foot - pad) for pad in pads) < 0.3
+
+
+def test_a_sagging_top_rests_on_the_spacers_and_not_on_a_reed():
+    glass = 2.28  # the most that a MACD-14's is across
+    room = mm.FRAME_HEIGHT - mm.QUADRANT_STANDOFF - mm.BOARD
+    assert glass + 0.5 < mm.SPACER < room
+    assert pytest.approx(glass / 2, abs=0.1) == mm.REED_AXIS
 
 
 def test_no_reeds_joint_lies_under_the_box_header():

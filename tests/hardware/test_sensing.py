@@ -54,6 +54,22 @@ def test_each_margin_of_the_field_can_fail():
     assert failed(magnet=(15, 5)) == [False, True, True]
 
 
+def test_one_reeds_iron_acts_on_another_as_a_dipole_from_afar_and_as_the_guide_says():
+    moment = 1600 * math.pi * 0.51**2 / 4 * 20
+    far_apart = replace(PCB, reeds=((0, -100), (0, 100)))
+    assert felt.from_other_reed(far_apart) == pytest.approx(moment / (4 * math.pi * 200**3), rel=0.02)
+    most = max(felt.from_other_reed(sensing) for sensing in bench.DESIGNS.values())
+    assert f"at most {most:.2f} mT" in read("sensing.md")
+
+
+def test_the_guides_figures_for_the_moulded_reed_follow_from_what_it_assumes():
+    rows = table("sensing.md", "Reed")
+    assert len(rows) == 3
+    for _, length, per_turn, missed in (row.values() for row in rows):
+        sensing = replace(PCB, length=float(length), mt_an_ampere_turn=float(per_turn))
+        assert f"{bench.would_miss(sensing):.1f}%" == missed
+
+
 def test_pawns_slide_apart_where_the_push_between_dipoles_beats_their_friction():
     # 12 × 3 mm of N35 is 0.324 A m² and 2.5 g, and two of them 30 mm apart push with 38.9 mN.
     push = 38.9 * (30 / felt.pushes_within((12, 3))) ** 4

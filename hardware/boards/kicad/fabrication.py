@@ -1,6 +1,6 @@
 """What a board house needs: Gerbers and drill files, a parts list and a placement list.
 
-What the builder solders is in a list of its own.
+What the builder solders is in a list of its own. A second pair of lists has the house fit the reeds too.
 """
 
 from __future__ import annotations
@@ -12,6 +12,7 @@ import re
 import tempfile
 import zipfile
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -94,7 +95,11 @@ def export(design: Design, path: Path) -> None:
     board = pcbnew.LoadBoard(str(path))
     write_gerbers(board, path.with_name(f"{design.name}-gerbers.zip"))
     fitted = [part for part in design.parts if not part.component.by_hand]
-    write_parts(fitted, path.with_name(f"{design.name}-parts.csv"))
-    write_placement(fitted, path.with_name(f"{design.name}-placement.csv"))
     by_hand = [part for part in design.parts if part.component.by_hand]
+    orders = {design.name: fitted}
+    if reeds := [replace(part, component=other) for part in by_hand if (other := part.component.for_house)]:
+        orders[f"{design.name}-with-reeds"] = fitted + reeds
+    for name, parts in orders.items():
+        write_parts(parts, path.with_name(f"{name}-parts.csv"))
+        write_placement(parts, path.with_name(f"{name}-placement.csv"))
     write_parts(by_hand, path.with_name(f"{design.name}-by-hand.csv"))
