@@ -15,7 +15,7 @@ import click
 from fpdf import FPDF
 
 from boardctl.config import Config
-from hardware.boards.design import Point
+from hardware.boards.design import UNBUILT, Point
 from hardware.boards.dimensions import LED_HOLE, LED_INSET
 from hardware.drawing import COLOURS, Circle, Line, Shape, Text, length, rectangle, write_dxf, write_svg
 from hardware.sensing import hand_wired
@@ -64,8 +64,8 @@ def shapes(columns: Sequence[int], ranks: Sequence[int], size: float, reeds: Seq
 
 
 def whole_board(size: float, reeds: Sequence[Point]) -> list[Shape]:
-    caption = f"White's edge, seen from BELOW. Squares {size:g} mm."
-    return [*shapes(range(8), range(8), size, reeds), Text(caption, (4 * size, -11), 7)]
+    caption = f"White's edge, seen from BELOW. Squares {size:g} mm. {UNBUILT}"
+    return [*shapes(range(8), range(8), size, reeds), Text(caption, (4 * size, -11), 6)]
 
 
 def spans(room: float, size: float) -> list[range]:
@@ -92,6 +92,7 @@ def write_pdf(path: Path, size: float, reeds: Sequence[Point], paper: str) -> No
             furniture: list[Shape] = [
                 Text(title, (width / 2, -15), 4.5),
                 Text(key, (width / 2, -20.5)),
+                Text(UNBUILT, (width / 2, -9.5)),
                 rectangle("GRID", (MARGIN_MM + RULER_MM / 2, -ruler), RULER_MM, 2),
                 Text(f"Print at 100%: this bar is {RULER_MM} mm.", (MARGIN_MM + RULER_MM + 35, -ruler - 1)),
             ]

@@ -10,7 +10,9 @@ connectors:
     show_pincount: false
     pins: [1, 9, 3, 5, 11, 29, 31, 33, 35, 39, 32, 34]
     pinlabels: [3V3, GND, GPIO2, GPIO3, GPIO17, GPIO5, GPIO6, GPIO13, GPIO19, GND, GPIO12, GND]
-    notes: The numbers are header pins.
+    notes: |
+      The numbers are header pins.
+      This revision has not been built.
   HUB:
     type: Hub board, TCA9548A at 0x70
     show_pincount: false

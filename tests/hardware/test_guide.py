@@ -8,7 +8,7 @@ from boardctl.basics import Button
 from boardctl.config import Config, load_config
 from boardctl.mock.board import MockBoard
 from boardctl.mock.rig import Rig
-from tests.hardware.pages import read, table
+from tests.hardware.pages import HARDWARE, read, table
 
 EXAMPLES = {"mcp23017.toml": "MCP23017", "pcf8575.toml": "PCF8575"}
 
@@ -58,8 +58,8 @@ def test_the_prices_add_up():
     assert f"| ${boards} | ${total['Price'].strip('*')}," in read("README.md")
 
 
-@pytest.mark.parametrize(
-    "page", ["bench", "build", "magnets", "sensing", "parts", "pcb", "pcb/margins", "pins", "power"]
-)
-def test_each_page_says_that_nothing_was_built(page):
-    assert "this revision has not been built" in read(f"{page}.md").lower()
+def test_each_page_and_drawing_says_that_nothing_was_built():
+    pages = [page for kind in ("*.md", "*.svg", "pcb/*.md", "pcb/*.svg") for page in HARDWARE.glob(kind)]
+    assert len(pages) > 20
+    says = re.compile("(this revision has|these examples have) not been built", re.IGNORECASE)
+    assert [page.name for page in pages if not says.search(read(page))] == []
