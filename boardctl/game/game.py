@@ -343,6 +343,7 @@ class Game:
         orientations = [self._orientation]
         if not moves and moves.start.occupied == OPENING and not self._by_kind and not expected.binding:
             orientations = seats(self._orientation.turned if self._side_known else None)
+            orientations.sort(key=lambda one: one.sideways != self._orientation.sideways)
         self._given_fen = self.arbiter.details.fen
         self._reader = Reader(
             moves.start,

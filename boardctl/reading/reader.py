@@ -23,6 +23,7 @@ from boardctl.rules.squares import OPENING, Orientation
 
 _BRIEF_MS = 5000
 _BUSY_SQUARES = 4  # in so brief a gap, fewer changes are read as if they had been seen
+_NEARLY_SET_UP = 8  # squares; the two ways of sitting differ in 32
 _KNOWN_DEAD = 4  # a switch that was dead in an earlier game counts as having missed so many landings
 
 
@@ -67,7 +68,14 @@ class Reader:
             _awaited(start, history, self._sides[one], broken & ~ignored, off_switch, now)
             for one in orientations
         ]
-        first = min(stories, key=lambda story: story.wrong.bit_count())
+        # Pieces that are far from any start say nothing of where the players sit.
+        seated = [
+            story
+            for story, one in zip(stories, orientations, strict=True)
+            if one.sideways == orientations[0].sideways or story.wrong.bit_count() <= _NEARLY_SET_UP
+        ]
+        stories = seated + [story for story in stories if catch_up and story not in seated]
+        first = min(seated, key=lambda story: story.wrong.bit_count())
         first.rivals = rivals.stored(first.line, guesses, first.switches.closed)
         others = [other for line in objected if (other := _stored_objection(first, line, now))]
         stale = first.switches.game(stale)
