@@ -23,6 +23,7 @@ class Message:
     lines: tuple[str, ...]
     choices: tuple[Choice, ...]
     active: ActiveTopic | None = None  # None for a level of the menu
+    diagram: Diagram | None = None  # for whatever can draw; `lines` say the same in words
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,4 +117,5 @@ def in_words(found: Screen | Listing, aside: str = "") -> Message:
             case body:
                 assert isinstance(body, Promotion)
                 title, lines = body.title, []
-    return Message(title, tuple(filter(None, (*lines, aside))), tuple(choices))
+    diagram = found.body if isinstance(found, Screen) and isinstance(found.body, Diagram) else None
+    return Message(title, tuple(filter(None, (*lines, aside))), tuple(choices), diagram=diagram)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import zlib
 from collections.abc import Callable
+from dataclasses import asdict
 
 from aiohttp import web
 
@@ -33,6 +34,7 @@ def message_json(message: Message) -> Json:
         "tone": TONES.get(topic, "calm") if topic else "calm",
         "title": message.title,
         "lines": message.lines,
+        "diagram": message.diagram and asdict(message.diagram),
         "choices": [choice_json(choice) for choice in message.choices],
     }
 

@@ -1,7 +1,8 @@
 // Messages and choices, as the board words them. It also says what follows from each choice.
 
 import { call } from "./api.js";
-import { pieceIcon } from "./board.js";
+import { Board, pieceIcon } from "./board.js";
+import { piecesOf, seenBy } from "./chess.js";
 import { button, h, put, showModal } from "./dom.js";
 import { challengePlayer } from "./lichess.js";
 import { nameThePlayers, newGame } from "./newgame.js";
@@ -49,8 +50,15 @@ export function choiceButton(choice, above = "") {
   return button(content, () => choose(choice, above), "", { "aria-pressed": piece ? String(current) : null });
 }
 
-export function messageParts({ title, lines, choices }, above = "") {
+function drawn({ board_fen: fen, mirrored, caption }) {
+  const board = new Board("Diagram");
+  board.show({ pieces: piecesOf(fen), order: seenBy("white", mirrored) });
+  return [h("p", {}, caption), h("div.diagram", {}, board.element)];
+}
+
+export function messageParts({ title, lines, choices, diagram }, above = "") {
   const buttons = choices.map((choice) => choiceButton(choice, above));
   const group = choices.some((choice) => choice.piece) ? "div.promotion" : "div.buttons";
-  return [h("h2", {}, title), lines.map((line) => h("p", {}, line)), buttons.length > 0 && h(group, {}, buttons)];
+  const body = diagram ? drawn(diagram) : lines.map((line) => h("p", {}, line));
+  return [h("h2", {}, title), body, buttons.length > 0 && h(group, {}, buttons)];
 }
