@@ -8,7 +8,8 @@ import chess
 
 from boardctl.basics import Millis
 from boardctl.game.record import GameRecord
-from boardctl.reading.policy import GESTURE_MS, LONG_PAUSE_MS
+from boardctl.reading.asking import LONG_PAUSE_MS
+from boardctl.reading.policy import GESTURE_MS
 from boardctl.reading.propose.starts import MOST_LEFT_OUT
 from boardctl.reading.report import Report
 from boardctl.rules.squares import OPENING, Orientation

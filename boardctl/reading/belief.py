@@ -16,6 +16,7 @@ from boardctl.reading.rivals import MOST_LAG, changes
 from boardctl.reading.story import Story
 
 Readings = dict[chess.Move | None, float]  # one ply's other moves and their chances; None for no legal one
+_MOST_NAMED = 6
 _OPENING_PLIES = 16  # by then play has usually shown which pieces there are
 
 
@@ -31,6 +32,13 @@ def _mass(story: Story) -> float:
     for rival in story.rivals:
         by_ply[rival.changes[0].number] += model.odds(rival.lag, story.line.missed)
     return prod(by_ply.values())
+
+
+def likeliest(readings: Readings) -> tuple[chess.Move, ...]:
+    """The moves worth naming, in order."""
+    ranked = sorted(readings, key=readings.__getitem__, reverse=True)
+    named = [move for move in ranked if move and readings[move] > 0.02 * readings[ranked[0]]]
+    return tuple(named[:_MOST_NAMED])
 
 
 def next_moves(stories: Sequence[Story], line: Ply) -> Readings:

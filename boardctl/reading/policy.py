@@ -1,4 +1,4 @@
-"""When to show, ask and object, as thresholds on the chances. Nothing here changes the search."""
+"""When to show and object, as thresholds on the chances. Nothing here changes the search."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ import chess
 
 from boardctl.basics import Millis
 from boardctl.reading import belief, model
+from boardctl.reading.asking import ASK_MS, LIKELY_CAPTURE, LONG_PAUSE_MS, PATIENCE_MS, SURE, question
 from boardctl.reading.doubts import Doubts
 from boardctl.reading.events import Event
 from boardctl.reading.ply import Ply, Sight
@@ -16,23 +17,13 @@ from boardctl.reading.report import Guess, Landing, Mistake, Question
 from boardctl.reading.sliding import landing_wait
 from boardctl.reading.story import Context, Story
 
-SURE = 0.96  # a move that is less likely is a guess
 SEND = 0.998  # one that is less likely is not sent to a server unless the player says so
 OBJECT = 0.9  # that something is amiss
 SHOW_ENDING = 0.7  # a mate that was not felt to land
-LIKELY_CAPTURE = 0.8  # one with no blink is shown, and left to its reply, which is mostly a recapture
-PLAIN = 0.99  # a move that is less likely is asked about
-ASK_VANISHED = 0.2  # that a piece which seems to be in a hand has moved
-KEEP_ASKING = 0.6  # in the end, one that has more likely fallen off must be asked back instead
-ASKED_PLIES = 4  # a question is dropped once play has gone on for so many
-MOST_CANDIDATES = 6
 SHOW_LAG = 6.0  # no story is shown that costs this much more than the best
 LEAD = 3.0  # rearranging is believed once it costs this much less than play
 
 PAUSE_MS: Millis = 900
-LONG_PAUSE_MS: Millis = 3000
-ASK_MS: Millis = 1500  # before asking for a piece that seems to be in a hand
-PATIENCE_MS: Millis = 7000  # the same, on a board that has missed nothing yet
 UNANSWERED_MS: Millis = 12_000  # a move that was surely made is then shown as a guess, so that it is stored
 # The chances are weighed again after each of these.
 STILL_MS = (PAUSE_MS, ASK_MS, LONG_PAUSE_MS, PATIENCE_MS, UNANSWERED_MS, 20_000)
@@ -102,7 +93,10 @@ class Policy:
                 self.doubts.objected(shown, stories[0], now)
         else:
             self.mistake, self.clearing, self._disorder_since = None, False, inf
-        self.question = None if self.arranging or self.signal else self._question(stories)
+        calm = not (self.arranging or self.signal or self.mistake or self.clearing)
+        self.question = (
+            question(stories, shown, self.readings, self.question, self._context) if calm else None
+        )
 
     def _reached(self, moment: Millis) -> bool:
         if self._now < moment < self.due:
@@ -201,7 +195,7 @@ class Policy:
             return
         self.readings = belief.other_readings(stories, story)
         self.guesses = tuple(
-            Guess(number, _likeliest(readings))
+            Guess(number, belief.likeliest(readings))
             for number, readings in sorted(self.readings.items())
             if number <= self.shown.line.number and sum(readings.values()) > 1 - SURE
         )
@@ -239,37 +233,6 @@ class Policy:
         if not self.mistake or (attempt and extra):
             self.mistake = Mistake(attempt and chess.Move(attempt.from_square, attempt.to_square))
 
-    def _question(self, stories: Sequence[Story]) -> Question | None:
-        """Centring a piece settles where it went, so only a piece that still stands there is asked about."""
-        shown, asked, still = self.shown, self.question, self._context.still
-        line, moved_since = shown.line, 0
-        if self.mistake or self.clearing or not (still or asked):
-            return None
-        patience = LONG_PAUSE_MS if self._context.expected.guided else PATIENCE_MS  # a partner is waiting
-        if shown.missing and still >= (ASK_MS if line.misses_things else patience):
-            moves = belief.next_moves(stories, line)
-            moved = sum(moves.values())
-            # A plain move is left to its reply, unless none comes, or a partner has yet to hear of it.
-            urgent = self._context.expected.guided or still > LONG_PAUSE_MS
-            if moved >= (ASK_VANISHED if still <= PATIENCE_MS else KEEP_ASKING):
-                likeliest = _likeliest(moves)
-                takes = line.position.theirs >> likeliest[0].to_square & 1
-                if urgent or moves[likeliest[0]] < (LIKELY_CAPTURE if takes else PLAIN) * moved:
-                    return Question(line.number + 1, likeliest)
-        for ply in line.since(line.number - ASKED_PLIES - 1)[::-1]:
-            readings = self.readings.get(ply.number, {})
-            if ply.sight is Sight.INFERRED:
-                break  # its pieces are named instead
-            if ply.step and not ply.step.illegal and not moved_since >> ply.step.target & 1:
-                due = (still and not shown.wrong) or (asked and asked.ply == ply.number)
-                enough = SURE if ply.sight is Sight.SEEN else PLAIN
-                if ply is line and ply.sight is Sight.UNSEEN and not self._context.expected.guided:
-                    enough = LIKELY_CAPTURE
-                if due and sum(readings.values()) > 1 - enough:
-                    return Question(ply.number, (ply.move, *_likeliest(readings)))
-            moved_since |= ply.step.squares if ply.step else 0
-        return None
-
 
 def _visible(story: Story) -> Story:
     """A copy, without the illegal move that does not stand yet and the moves after it."""
@@ -285,13 +248,6 @@ def _only_passed(shown: Ply, story: Story) -> bool:
     """Whether the piece of the move that is shown went on at once, so that it is still being made."""
     left = story.switches.lifted[shown.move.to_square]
     return story.line.number == shown.number - 1 and 0 < left - shown.landed < model.SAME_TOUCH_MS
-
-
-def _likeliest(readings: belief.Readings) -> tuple[chess.Move, ...]:
-    ranked = sorted(readings, key=readings.__getitem__, reverse=True)
-    return tuple(move for move in ranked if move and readings[move] > 0.02 * readings[ranked[0]])[
-        :MOST_CANDIDATES
-    ]
 
 
 def _wait_for_hidden(story: Story, stories: Sequence[Story], missing: chess.Bitboard) -> Millis:

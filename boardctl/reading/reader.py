@@ -212,6 +212,7 @@ class Reader:
 
     def turn(self, now: Millis) -> None:
         """White sits on the other side."""
+        self._search.finish()  # so that no edge is left waiting
         stories = list(starts.from_other_side(self._policy.shown, self._sides))
         self._search = Search(stories, self._sides, [stories[0].switches.orientation], self._context)
         self._update(now, at_once=True)

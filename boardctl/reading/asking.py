@@ -1,0 +1,65 @@
+"""When to ask the players to centre a piece, which shows where it went."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from boardctl.basics import Millis
+from boardctl.reading import belief
+from boardctl.reading.ply import Ply, Sight
+from boardctl.reading.report import Question
+from boardctl.reading.story import Context, Story
+
+SURE = 0.96  # a move that is less likely is a guess
+PLAIN = 0.99  # one that was not felt to land is asked about if it is less likely
+LIKELY_CAPTURE = 0.8  # one with no blink is shown, and left to its reply, which is mostly a recapture
+ASK_VANISHED = 0.2  # that a piece which seems to be in a hand has moved
+KEEP_ASKING = 0.6  # in the end, one that has more likely fallen off must be asked back instead
+ASKED_PLIES = 4  # a question is dropped once play has gone on for so many
+
+# How long a piece seems to be in a hand before it is asked about.
+ASK_MS: Millis = 1500
+LONG_PAUSE_MS: Millis = 3000  # on a board that has missed nothing yet, if a partner is waiting
+PATIENCE_MS: Millis = 7000  # or if none is
+
+
+def question(
+    stories: Sequence[Story],
+    shown: Story,
+    readings: dict[int, belief.Readings],
+    asked: Question | None,
+    context: Context,
+) -> Question | None:
+    """`asked` is the question so far, which stands while hands are at work."""
+    line, moved_since = shown.line, 0
+    if not (context.still or asked):
+        return None
+    if shown.missing and (vanished := _about_vanished(stories, line, context)):
+        return vanished
+    for ply in line.since(line.number - ASKED_PLIES - 1)[::-1]:
+        if not ply.step or ply.sight is Sight.INFERRED:
+            break  # the pieces of moves that nobody saw are named instead
+        others, enough = readings.get(ply.number, {}), SURE if ply.sight is Sight.SEEN else PLAIN
+        if ply is line and ply.sight is Sight.UNSEEN and not context.expected.guided:
+            enough = LIKELY_CAPTURE
+        due = (context.still and not shown.wrong) or (asked and asked.ply == ply.number)
+        still_there = not moved_since >> ply.step.target & 1
+        if due and still_there and not ply.step.illegal and sum(others.values()) > 1 - enough:
+            return Question(ply.number, (ply.move, *belief.likeliest(others)))
+        moved_since |= ply.step.squares
+    return None
+
+
+def _about_vanished(stories: Sequence[Story], line: Ply, context: Context) -> Question | None:
+    partner, still = context.expected.guided, context.still
+    if still < (ASK_MS if line.misses_things else LONG_PAUSE_MS if partner else PATIENCE_MS):
+        return None
+    moves = belief.next_moves(stories, line)
+    moved = sum(moves.values())
+    if moved < (ASK_VANISHED if still <= PATIENCE_MS else KEEP_ASKING):
+        return None
+    likeliest = belief.likeliest(moves)
+    enough = LIKELY_CAPTURE if line.position.theirs >> likeliest[0].to_square & 1 else PLAIN
+    # A plain move is left to its reply, unless none comes, or a partner has yet to hear of it.
+    left = moves[likeliest[0]] >= enough * moved and not partner and still <= LONG_PAUSE_MS
+    return None if left else Question(line.number + 1, likeliest)
