@@ -1,5 +1,6 @@
 """Whole games by hands that never look at the board: the trace, and the truth behind it."""
 
+import functools
 import itertools
 import random
 from dataclasses import dataclass
@@ -53,10 +54,16 @@ def lines(seeds, pgn=None):
     """For each seed, the moves of a game from the usual start: invented, or picked from a PGN file."""
     if pgn is None:
         return [invent_game(chess.Board(), random.Random(seed).randint(*PLIES), seed) for seed in seeds]
+    games = _usual_games(pgn)
+    return [games[seed % len(games)] for seed in seeds]
+
+
+@functools.cache
+def _usual_games(pgn):
     with Path(pgn).open("rb") as file:
         records = (found.record for found in read_games(file) if not isinstance(found, Problem))
         usual = (one for one in records if one.fen == chess.STARTING_FEN and one.moves and not one.illegal)
         games = [list(one.moves) for one in itertools.islice(usual, MOST_READ)]
     if not games:
         raise UserError(f"{pgn} has no game from the usual start")
-    return [games[seed % len(games)] for seed in seeds]
+    return games
