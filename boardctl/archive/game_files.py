@@ -19,6 +19,7 @@ import chess
 from boardctl.archive import database, queries, rows
 from boardctl.basics import UserError
 from boardctl.game import partners
+from boardctl.game.online.status import PARTNER_KIND
 from boardctl.game.rated import is_unconfirmed
 from boardctl.game.record import Partner
 from boardctl.pgn import export, guesses
@@ -127,7 +128,7 @@ def _columns_from(path: Path, key: str) -> dict[str, Any]:
         unrated=export.UNRATED_TAG in tags,
         tags=tuple(sorted(pair for pair in export.own_tags(tags).items() if pair[0] != "Date")),
         partner=_partner(tags, key),
-        link=tags["Site"] if "://" in tags["Site"] and key.startswith(f"{partners.LICHESS}-") else "",
+        link=tags["Site"] if "://" in tags["Site"] and key.startswith(f"{PARTNER_KIND}-") else "",
         guesses=guesses.read(game.movetext, game.record),
     )
     if guesses.UNCONFIRMED_TAG in tags and not is_unconfirmed(record):
@@ -139,8 +140,8 @@ def _columns_from(path: Path, key: str) -> dict[str, Any]:
 
 def _partner(tags: dict[str, str], key: str) -> Partner | None:
     guided = frozenset(color for color in chess.COLORS if tags.get(f"{side_name(color)}Type") == "program")
-    if key.startswith(online := f"{partners.LICHESS}-"):
-        return Partner(partners.LICHESS, "", guided, key.removeprefix(online))
+    if key.startswith(online := f"{PARTNER_KIND}-"):
+        return Partner(PARTNER_KIND, "", guided, key.removeprefix(online))
     if not guided:
         return None
     name = tags[side_name(min(guided))]

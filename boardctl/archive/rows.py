@@ -6,6 +6,7 @@ import json
 import re
 import sqlite3
 import typing
+import unicodedata
 import zlib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
@@ -14,7 +15,6 @@ from typing import Any
 import chess
 
 from boardctl.archive.database import DamagedError
-from boardctl.archive.search import searchable
 from boardctl.basics import UserError
 from boardctl.game import json_codec, partners
 from boardctl.game.names import clean_name
@@ -250,6 +250,12 @@ def summary_of(row: Row) -> Summary:
         raise DamagedError("a value has changed its type")
     values["white"], values["black"] = _players(row)
     return Summary(**values, unrated=unrated(row))
+
+
+def searchable(text: str) -> str:
+    """Without case or accents, and with a date's dashes as PGN's dots. Rows hold their text in this form."""
+    letters = unicodedata.normalize("NFKD", clean_name(text).casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter)).replace("-", ".")
 
 
 def unrated(row: Row) -> str:

@@ -13,8 +13,9 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from boardctl.game import partners
-from boardctl.game.names import clean_name
+from boardctl.archive import rows
+from boardctl.archive.rows import searchable
+from boardctl.game.online.status import PARTNER_KIND
 from boardctl.rules.ending import Reason
 
 _MOST_WORDS = 20
@@ -32,7 +33,7 @@ _DAY = re.compile(r"([0-9]{1,2})(st|nd|rd|th)?")
 _SOURCES = {
     "played here": "NOT imported",
     "imported": "imported",
-    "lichess": f"partner || tags GLOB '*{partners.LICHESS}*' OR search GLOB '*lichess*'",
+    "lichess": f"partner || tags GLOB '*{PARTNER_KIND}*' OR search GLOB '*lichess*'",
 }
 _FACTS = {
     "chess960": "chess960",
@@ -48,12 +49,6 @@ _RESULTS = {
     "1/2-1/2": ("1 2", "1 2 1 2", "0 5 0 5", "draw", "drawn", "draws"),
     "*": ("*", "unfinished"),
 }
-
-
-def searchable(text: str) -> str:
-    """Without case or accents, and with a date's dashes as PGN's dots. Rows hold their text in this form."""
-    letters = unicodedata.normalize("NFKD", clean_name(text).casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter)).replace("-", ".")
 
 
 def result_named(word: str) -> str | None:
@@ -112,8 +107,6 @@ def _fact(db: sqlite3.Connection, phrase: str) -> _Test | None:
 
 
 def _unrated_ids(db: sqlite3.Connection) -> list[int]:
-    from boardctl.archive import rows  # which needs `searchable`
-
     found = db.execute(f"SELECT {rows.SUMMARY_COLUMNS} FROM games WHERE NOT imported AND result != '*'")
     return [row["id"] for row in found if rows.unrated(row)]
 

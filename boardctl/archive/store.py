@@ -19,6 +19,7 @@ from boardctl.basics import UserError
 from boardctl.config.places import SERVICE_DATA_DIR
 from boardctl.game.edits import Delete, Edit, Undo, reason_for
 from boardctl.game.names import clean_name, same_person
+from boardctl.game.online.status import PARTNER_KIND
 from boardctl.game.record import LONGEST_NAME, GameRecord
 from boardctl.rules.ending import Reason
 
@@ -170,6 +171,21 @@ class Store:
         if isinstance(edit, Undo) and any(game.id == game_id for game in self.binned()):
             return self._bring_back(game_id)
         return self._change(game_id, change)
+
+    def awaiting_endings(self) -> list[str]:
+        """The keys of online games that left the board before they were over."""
+        with self.reading() as db:
+            query = "SELECT key FROM games WHERE key GLOB ? AND filed AND plies AND result || reason = '*'"
+            return [key for (key,) in db.execute(query, (f"{PARTNER_KIND}-*",))]
+
+    def complete(self, record: GameRecord) -> None:
+        """A filed online game, as its server ended it. This is no edit, and cannot be undone."""
+        with self.writing() as db:
+            with database.transaction(db):
+                if row := queries.find(db, record.key):
+                    # A game that was read back from its file would still be exported as it stood there.
+                    queries.update(db, row, rows.columns(record) | {"tags": "{}", "movetext": ""})
+            queries.write_due_files(db, self.data_dir)
 
     def undoable(self, keys: Iterable[str]) -> frozenset[str]:
         with self.reading() as db:

@@ -31,8 +31,8 @@ from boardctl.companion import Companion, Send
 from boardctl.config import Config
 from boardctl.game import partners
 from boardctl.game import requests as ask
-from boardctl.game.allowed_online import NO_HELP
 from boardctl.game.commands import NewGame, Remark
+from boardctl.game.online.allowed import NO_HELP
 from boardctl.game.record import Partner
 from boardctl.game.view import CoachOffers, Phase, View
 

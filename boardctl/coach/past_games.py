@@ -16,8 +16,8 @@ from boardctl.coach.engine import Effort, UciEngine
 from boardctl.coach.levels import LEVELS
 from boardctl.coach.review import DEEP_SEARCH, SLIP, TurningPoint, expectation, review_with
 from boardctl.game import partners
-from boardctl.game.allowed_online import NO_RESULT
 from boardctl.game.commands import NewGame, Remark, RemarkKind
+from boardctl.game.online.allowed import NO_RESULT
 from boardctl.game.record import GameRecord, Partner
 from boardctl.game.requests import PlayOn, ReplayGame, RetryMove, StoredPosition
 from boardctl.game.view import Phase, View

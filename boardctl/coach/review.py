@@ -14,7 +14,7 @@ from boardctl.coach import tactics, words
 from boardctl.coach.engine import Analysis, Effort, UciEngine, mate_in
 from boardctl.coach.phases import phase_starts
 from boardctl.config import Config
-from boardctl.game.allowed_online import NO_HELP, NO_RESULT
+from boardctl.game.online.allowed import NO_HELP, NO_RESULT
 from boardctl.game.record import GameRecord
 from boardctl.pgn.export import Note
 from boardctl.rules.illegal import push_any

@@ -12,7 +12,7 @@ from boardctl.basics import BUTTONS, DISPLAY, LEDS, Millis
 from boardctl.feedback.notices import Notice, notices
 from boardctl.feedback.times import is_low
 from boardctl.game import queries
-from boardctl.game.online import Doubt
+from boardctl.game.online.status import Hold
 from boardctl.game.rated import is_unconfirmed
 from boardctl.game.start import is_usual
 from boardctl.game.view import Phase, View
@@ -227,13 +227,13 @@ def _at_the_board(view: View, now: Millis, ply: Hashable) -> Iterator[ActiveTopi
     if view.promoting:
         yield ActiveTopic(Topic.PROMOTION, ply)
     # A piece that is off the board and has nothing to capture is mostly just being thought about.
-    unsent = view.unsent
+    unsent = view.joined.unsent
     if (
         unsent
-        and unsent.doubt
-        and (unsent.doubt is not Doubt.VANISHED or view.board.is_capture(unsent.moves[0]))
+        and unsent.hold
+        and (unsent.hold is not Hold.VANISHED or view.board.is_capture(unsent.moves[0]))
     ):
-        yield ActiveTopic(Topic.SEND, (ply, unsent.moves, unsent.doubt))
+        yield ActiveTopic(Topic.SEND, (ply, unsent.moves, unsent.hold))
     if reading.question and queries.to_centre(view):
         yield ActiveTopic(Topic.QUESTION, reading.question.ply)
     if view.touched is not None:
@@ -258,7 +258,7 @@ def _at_the_board(view: View, now: Millis, ply: Hashable) -> Iterator[ActiveTopi
     offers = view.online.offers
     on_offer = offers.may_claim or {offers.draw, offers.takeback} & view.record.guided
     # Send and Accept share a button, so an offer waits while a move is on its way.
-    on_its_way = view.sent or (unsent and unsent.doubt is not Doubt.VANISHED)
+    on_its_way = view.joined.sent or (unsent and unsent.hold is not Hold.VANISHED)
     if view.record.link and on_offer and not on_its_way:
         yield ActiveTopic(Topic.OFFER, offers)
     if reading.lifted is not None:

@@ -9,6 +9,7 @@ from boardctl.feedback.display.layout import WIDTH
 from boardctl.feedback.topics import Scene
 from boardctl.game import queries
 from boardctl.game.commands import Fault
+from boardctl.game.online.status import SERVER
 from boardctl.game.rated import ResultDoubt, open_doubt
 from boardctl.game.record import GameRecord
 from boardctl.game.view import View
@@ -19,7 +20,7 @@ NAMED_SQUARES = 4  # on one line; the rest are named as these are put right
 
 SCAN = "Scan, or open"
 LEFT_UNFINISHED = "This game is kept, unfinished."
-CLOCK_RUNS_ON = "Your Lichess clock runs on, so you may lose on time."
+CLOCK_RUNS_ON = f"Your {SERVER} clock runs on, so you may lose on time."
 NOT_SAVED = "Not saved! Games will be lost. First download them from the page."
 # For choices that the page's forms have too.
 LABELS = {
@@ -51,7 +52,7 @@ _REASONS = {
     Reason.AGREEMENT: "By agreement",
     Reason.KINGS: "Kings in the centre",
     Reason.LEFT: "A player left the game",
-    Reason.RULING: "Ruled by Lichess",
+    Reason.RULING: f"Ruled by {SERVER}",
 }
 
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 import chess
 
 from boardctl.basics import Millis
-from boardctl.game import allowed_online, partners
 from boardctl.game import commands as do
+from boardctl.game import partners
 from boardctl.game import requests as ask
 from boardctl.game.edits import Delete, Undo
 from boardctl.game.household import POINTS, is_ours, may_be_given
+from boardctl.game.online import allowed as allowed_online
 from boardctl.game.record import LONGEST_NAME
 from boardctl.game.view import Phase, View
 from boardctl.rules.laws import automatic_ending

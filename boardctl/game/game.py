@@ -15,13 +15,14 @@ from dataclasses import replace
 import chess
 
 from boardctl.basics import Millis, UserError
+from boardctl.game import commands as do
 from boardctl.game import partners
 from boardctl.game.arbiter import Arbiter
 from boardctl.game.commands import Cue, Fault, Remark
 from boardctl.game.move_list import MoveList, shared_length
 from boardctl.game.next_game import NextGame, is_left_over
 from boardctl.game.other_use import OtherUse
-from boardctl.game.record import GameRecord, Variation
+from boardctl.game.record import GameRecord, Line, Variation
 from boardctl.game.scoresheet import EARLY_PLIES, Scoresheet
 from boardctl.game.settings import Settings
 from boardctl.game.start import Start, is_usual
@@ -61,6 +62,7 @@ class Game:
         self._by_kind = not is_usual(record) and not start.resumed
         self._usual_start = record.fen == chess.STARTING_FEN and not record.chess960
         self._guided = record.guided
+        self._binding = bool(record.link)  # every move that is called must be made, whichever side it is of
         self._script = record.moves
         self._remark: Remark | None = None
         self._touch, self._king = TouchMove(), FallenKing()
@@ -89,6 +91,21 @@ class Game:
         return self.moves.board if known and report.moves == self.moves.timed else None
 
     @property
+    def disagreeing(self) -> chess.Bitboard:
+        """The wired squares that differ from the game at this instant, before any debouncing."""
+        wanted = self.report.orientation.wired(self.moves.board.occupied)
+        return (wanted ^ (self.switches or 0)) & ~(self.untrusted | self._off_switch)
+
+    @property
+    def by_kind(self) -> bool:
+        """The position has yet to be set up, one kind of piece at a time."""
+        return self._by_kind
+
+    @property
+    def untrusted(self) -> chess.Bitboard:
+        return self._ignored | self._broken
+
+    @property
     def _strict(self) -> bool:
         return self.settings.strict and not self.start.practice
 
@@ -96,10 +113,6 @@ class Game:
     def _ended(self) -> bool:
         """The line on the wood has an ending. A lesson's mate is there to be taken back."""
         return self.arbiter.decided or bool(self.arbiter.ending and not self.start.practice)
-
-    @property
-    def _untrusted(self) -> chess.Bitboard:
-        return self._ignored | self._broken
 
     @property
     def _timers(self) -> tuple[Millis | None, ...]:
@@ -163,13 +176,22 @@ class Game:
         free = not (self._by_kind or self._to_empty or self.start.record.link)
         in_earnest = len(self.moves) >= EARLY_PLIES and not self._ended and not self.sheet.is_final
         lost = free and (report.arranging or report.clearing)
-        closed = report.orientation.game((self.switches or 0) & ~self._untrusted)
+        closed = report.orientation.game((self.switches or 0) & ~self.untrusted)
         self._other_use.follow(now, closed, self.moves.board.occupied, lost=lost, in_earnest=in_earnest)
         blocked = (
             self.sheet.is_gone_over or report.arranging or report.clearing or self._blind_since is not None
         )
         # A partner is never timed: a slow or crashed engine must not cost anyone the game.
         self.arbiter.hold_clock(now, blocked or bool(report.signal) or self.moves.board.turn in self._guided)
+
+    def obey(self, now: Millis, command: do.Command) -> None:
+        match command:
+            case do.Promote(piece):
+                self.promote(now, piece)
+            case do.Answer(move):
+                self.answer(now, move)
+            case do.ChangeSetting(name, value):
+                self.change_settings(now, self.settings.changed({name: value}))
 
     def forgo_catch_up(self) -> None:
         self.start, self._catch_up = replace(self.start, catch_up=False), False
@@ -239,6 +261,25 @@ class Game:
             self.arbiter = Arbiter(replace(details, control=control, left=None), now)
             self.follow(now)
 
+    def call(self, line: Line) -> None:
+        """These are the moves to be made."""
+        self._script = line
+
+    def catch_up(self) -> None:
+        """Look again for called moves that were made while the switches were not read."""
+        self._reader, self._catch_up = None, True
+
+    def give_up(self) -> None:
+        """The game has ended elsewhere. Nobody need set it up, and what only the wood shows is not kept."""
+        self._to_empty, self._by_kind = 0, False
+        self.sheet.drop_reader()
+
+    def play_around(self, squares: chess.Bitboard) -> None:
+        """The arbiter has been given moves that were not read. These wired squares need not bear them out."""
+        self.sheet.drop_reader()
+        self._off_switch |= self.disagreeing & squares
+        self._reader, self._rivals = None, []
+
     def take_cue(self, cue: Cue) -> None:
         if cue.after == self.moves.line and self.moves.board.is_legal(cue.move):
             self._script = (*cue.after, cue.move)
@@ -303,7 +344,7 @@ class Game:
         else:
             self.report = report
         if self.switches is not None:
-            next_game.scan(now, self.switches, self._untrusted)
+            next_game.scan(now, self.switches, self.untrusted)
         if self._to_empty:
             next_game.follow_emptying(now, self.moves.board.occupied)
             return
@@ -336,7 +377,7 @@ class Game:
         if self._reader:
             self._reader.expect(now, expected)
             return self._reader.report
-        left = self._to_empty & (self.switches or 0) & ~self._untrusted
+        left = self._to_empty & (self.switches or 0) & ~self.untrusted
         if left or self.switches is None:
             waiting = Report(moves.timed, extra=self._orientation.game(left), arranging=True, in_step=False)
             return replace(waiting, **self._orientation._asdict(), rivals=tuple(self._rivals))
@@ -368,7 +409,8 @@ class Game:
         free = not record.partner or record.partner.kind == partners.ENGINE
         settled = self.sheet.start_is_settled
         return Expectation(
-            takebacks=not self._strict,
+            takebacks=not self._strict or self._binding,
+            binding=self._binding,
             guided=self._guided,
             line=self._script if self._guided else (),
             illegal_may_stand=not self._strict and not record.partner,

@@ -25,8 +25,8 @@ class NoGame(Game):
 
     def follow(self, now: Millis) -> None:
         away = (self.switches or 0) ^ OPENING
-        self._left |= (away & ~self._untrusted).bit_count() >= BEGUN_SQUARES
-        self._next_game.scan(now, self.switches or 0, self._untrusted)
+        self._left |= (away & ~self.untrusted).bit_count() >= BEGUN_SQUARES
+        self._next_game.scan(now, self.switches or 0, self.untrusted)
         report = replace(self.report, arranging=False, strayed=self._left, missing=0, extra=0)
         self._next_game.follow_play(now, report, chess.BB_EMPTY, ended=False, had_ended=False)
 

@@ -1,4 +1,7 @@
-"""The kinds of partner, and who calls the moves of each. The kinds are stored with games."""
+"""The kinds of partner, and who calls the moves of each. The kinds are stored with games.
+
+A server is one more, in `online/status.py`.
+"""
 
 from __future__ import annotations
 
@@ -9,7 +12,6 @@ LESSON = "lesson"  # its index in `View.lessons`
 REPLAY = "replay"  # the stored game's number
 RETRY = "retry"  # the ply, and the move that was played there
 PUZZLE = "puzzle"  # the stored game's key, and the move that was played in this position
-LICHESS = "lichess"  # the game's id there
 
 ADAPTING = "auto"
 

@@ -69,7 +69,7 @@ class PlacingGame(Game):
         )
         # Whoever sets up the opening position instead has given this up.
         given_up = self._step < 0 or self._unclaimed.bit_count() > MOST_OF_A_KIND
-        self._next_game.scan(now, self.switches if given_up and self.switches else 0, self._untrusted)
+        self._next_game.scan(now, self.switches if given_up and self.switches else 0, self.untrusted)
         self._next_game.follow_emptying(now, chess.BB_EMPTY)
 
     def view(self, now: Millis, faults: tuple[Fault, ...]) -> View:
@@ -80,7 +80,7 @@ class PlacingGame(Game):
 
     @property
     def _closed(self) -> chess.Bitboard:
-        return (self.switches or 0) & ~self._untrusted & ~self._stuck
+        return (self.switches or 0) & ~self.untrusted & ~self._stuck
 
     @property
     def _unclaimed(self) -> chess.Bitboard:

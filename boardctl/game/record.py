@@ -23,7 +23,7 @@ Tags = tuple[tuple[str, str], ...]
 class Partner:
     """Someone outside the game who calls the moves of some sides. People make them on the wood."""
 
-    kind: str  # one of those in partners.py
+    kind: str  # as partners.py lists them
     name: str  # as shown, and as the player's name in PGN
     guided: frozenset[chess.Color] = frozenset()
     detail: str = ""  # such as the level or the lesson; partners.py gives it for each kind

@@ -15,12 +15,14 @@ from boardctl.basics import Millis, UserError
 from boardctl.game import commands as do
 from boardctl.game.allowed import plies_to_take_back, refusal
 from boardctl.game.game import Game
+from boardctl.game.keeper import Keeper
 from boardctl.game.move_list import shared_length
 from boardctl.game.next_game import was_only_set_up
 from boardctl.game.no_game import NoGame
+from boardctl.game.online.joined import JoinedGame
+from boardctl.game.online.joining import plan_joining
 from boardctl.game.placing import PlacingGame
 from boardctl.game.record import GameRecord
-from boardctl.game.remote_game import RemoteGame, plan_joining
 from boardctl.game.seats import Seats
 from boardctl.game.settings import Settings
 from boardctl.game.start import Start, corrected, plan, take_up
@@ -68,7 +70,7 @@ class Table:
         self.now = now
         self.ignored = ignored
         self.faults: dict[str, do.Fault] = {}
-        self._game = _game_for(start)(now, start, settings, None, ignored)
+        self._game, self._keeper = _game_for(now, start, settings, None, ignored)
         self._seats = Seats(now, start)
         self._keys = keys
         self._events: list[TableEvent] = []
@@ -89,17 +91,17 @@ class Table:
 
     @property
     def wake(self) -> Millis | None:
-        return min((at for at in (self._game.wake, self._seats.wake) if at is not None), default=None)
+        return min((at for at in (self._keeper.wake, self._seats.wake) if at is not None), default=None)
 
     @property
     def view(self) -> View:
         """The same object until something changes."""
-        self._view = self._view or self._game.view(self.now, tuple(self.faults.values()))
+        self._view = self._view or self._keeper.view(self.now, tuple(self.faults.values()))
         return self._view
 
     def record(self) -> GameRecord:
         """The game on the wood, with the clocks as of now."""
-        return self._game.record(self.now)
+        return self._keeper.record(self.now)
 
     def chances(self) -> tuple[float, ...]:
         """For each move that the reader shows, the chance that it is right."""
@@ -107,7 +109,7 @@ class Table:
 
     def stored_record(self) -> GameRecord:
         """The game as it should be kept. It differs while a finished game is gone over."""
-        return self._game.stored_record(self.now)
+        return self._keeper.stored_record(self.now)
 
     def take_notices(self) -> list[TableEvent]:
         """What has happened since the last call. These are not the notices that players are shown."""
@@ -120,13 +122,13 @@ class Table:
             if wake == self._seats.wake:
                 self._clear_seats()
             else:
-                self._follow(changed=self._game.tick(self.now))
+                self._follow(changed=self._keeper.tick(self.now))
         self.now = max(self.now, now)
 
     def scan(self, now: Millis, switches: int) -> None:
         self.advance(now)
         if not self._blinded():
-            self._follow(changed=self._game.scan(self.now, switches))
+            self._follow(changed=self._keeper.scan(self.now, switches))
 
     def forgo_catch_up(self) -> None:
         """Before the first scan: wherever the pieces stand, no move of this game led there."""
@@ -149,10 +151,6 @@ class Table:
                 self._start_next(command)
             case do.JoinGame(record):
                 self._begin(plan_joining(record, game.settings, self.record(), game.standing))
-            case do.ServerState() if isinstance(game, RemoteGame):
-                game.take_state(now, command)
-            case do.ConfirmMove(move) if isinstance(game, RemoteGame):
-                game.confirm(now, move)
             case do.TakeUp(record):
                 start = take_up(record, game.switches)
                 if was_only_set_up(self.record(), self.stored_record(), record, game.switches or 0):
@@ -171,10 +169,6 @@ class Table:
                 game.next_kind(back=back)
             case do.Proceed():
                 game.proceed(now)
-            case do.Promote(piece):
-                game.promote(now, piece)
-            case do.Answer(move):
-                game.answer(now, move)
             case do.TurnBoard():
                 game.turn_board(now)
             case do.TakeBack():
@@ -208,8 +202,6 @@ class Table:
             case do.NamePlayers(white, black):
                 named = _named(arbiter.details, white, black)
                 self._seats.name(now, game, named.white, named.black)
-            case do.ChangeSetting(name, value):
-                game.change_settings(now, game.settings.changed({name: value}))
             case do.Cue():
                 game.take_cue(command)
             case do.Remark():
@@ -218,6 +210,8 @@ class Table:
                 self.faults.pop(part, None)
             case do.Fault(part):
                 self.faults[part] = command
+            case _:
+                self._keeper.obey(now, command)
         if self._blinded():
             self._game.go_blind(now - (command.late_ms if isinstance(command, do.Fault) else 0))
 
@@ -246,9 +240,10 @@ class Table:
         start = replace(start, record=replace(start.record, broken=old.broken))
         self._seats.leave(self.now, old, practice=game.start.practice)
         self._seats.begin(self.now, start)
-        self._game = _game_for(start)(self.now, start, game.settings, game.switches, self.ignored)
+        filed = self._keeper.last_record(self.now)
+        self._game, self._keeper = _game_for(self.now, start, game.settings, game.switches, self.ignored)
         self._shown = start.record.moves
-        self._events.append(GameChange(self.now, game.last_record(self.now)))
+        self._events.append(GameChange(self.now, filed))
 
     def _correct(self, record: GameRecord) -> None:
         game, old = self._game, self.stored_record()
@@ -263,7 +258,7 @@ class Table:
             self._events[-1] = GameChange(self.now, replace(record, filed=True))
             return
         start = corrected(record, game.on_wood(self.now), game.switches or 0)
-        self._game = Game(self.now, start, game.settings, game.switches, self.ignored)
+        self._game, self._keeper = _game_for(self.now, start, game.settings, game.switches, self.ignored)
         self._seats.begin(self.now, start)
 
     def _clear_seats(self) -> None:
@@ -275,7 +270,7 @@ class Table:
 
     def _follow(self, *, changed: bool) -> None:
         before = self._game.report
-        self._game.follow(self.now)
+        self._keeper.follow(self.now)
         self._seats.follow(self.now, self._game)
         report = self._game.report
         if not changed and (report is before or report == before):
@@ -291,11 +286,13 @@ class Table:
             self._shown = line
         if self._game.put_away:
             self._start_next(None)
-            self._game.follow(self.now)
+            self._keeper.follow(self.now)
             self._seats.follow(self.now, self._game)
 
 
-def _game_for(start: Start) -> type[Game]:
-    if start.no_game:
-        return NoGame
-    return RemoteGame if start.record.link else PlacingGame if start.placing else Game
+def _game_for(
+    now: Millis, start: Start, settings: Settings, switches: int | None, ignored: chess.Bitboard
+) -> tuple[Game, Keeper]:
+    kind = NoGame if start.no_game else PlacingGame if start.placing else Game
+    game = kind(now, start, settings, switches, ignored)
+    return game, JoinedGame(now, game) if start.record.link else game

@@ -11,7 +11,7 @@ import chess
 from boardctl.game.commands import Fault, Remark
 from boardctl.game.household import Help, Household
 from boardctl.game.names import same_person
-from boardctl.game.online import Online, Sent, Unsent
+from boardctl.game.online.status import Joined, Online
 from boardctl.game.record import GameRecord
 from boardctl.game.settings import Settings
 from boardctl.reading.report import Report
@@ -100,9 +100,7 @@ class View:
     placing: Placing | None = None
     just_a_board: bool = False  # the pieces are no game, so nothing is asked of them
     no_game: bool = False  # because the players have said so
-    unsent: Unsent | None = None  # these three only in a game that a server keeps
-    sent: Sent | None = None
-    server_plies: int | None = None  # once it has been heard from
+    joined: Joined = field(default_factory=Joined)
     # The rest is filled in outside the core: the opening by the loop, the others from an `Extra`.
     opening: str = ""
     address: str = ""  # the page's URL

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from boardctl.basics import UserError
 from boardctl.companion import Companion, Send
-from boardctl.game.online import OnlineRequest
+from boardctl.game.online.requests import OnlineRequest
 from boardctl.game.requests import ServiceRequest
 from boardctl.game.view import OnlineNews, View
 from boardctl.lichess.account import (

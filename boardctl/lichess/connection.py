@@ -13,9 +13,10 @@ from typing import Any
 
 from boardctl.basics import UserError
 from boardctl.companion import Send
-from boardctl.game import online, partners
+from boardctl.game import partners
 from boardctl.game.commands import Fault, JoinGame, NewGame
-from boardctl.game.online import ListedGame, Offers, Online
+from boardctl.game.online import requests as online
+from boardctl.game.online.status import ListedGame, Offers, Online
 from boardctl.game.start import is_usual
 from boardctl.game.view import Phase, View
 from boardctl.lichess import payloads
@@ -92,7 +93,7 @@ class Connection:
             )
             self._following = self._spawn(self._follow_game(self._stream))
         if self._stream:
-            self._stream.offer_move(view.sent)
+            self._stream.offer_move(view.joined.sent)
         self._take_up_if_ready()
 
     def request(self, request: online.OnlineRequest) -> None:

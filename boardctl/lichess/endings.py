@@ -12,18 +12,17 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from boardctl.archive import database, queries, rows
 from boardctl.archive.store import Store
 from boardctl.basics import UserError
 from boardctl.companion import Send
-from boardctl.game import partners
 from boardctl.game.move_list import shared_length
+from boardctl.game.online.status import PARTNER_KIND
 from boardctl.game.requests import ReadGames
 from boardctl.lichess import payloads
 from boardctl.lichess.client import Client, Json, Refused, Revoked, Timing
 from boardctl.lichess.game_stream import whole_game
 
-_KEY = f"{partners.LICHESS}-"
+_KEY = f"{PARTNER_KIND}-"
 
 _log = logging.getLogger("boardctl")
 
@@ -56,7 +55,8 @@ class Endings:
             # By then the event stream has listed the games that are on, and a game that was left is stored.
             await asyncio.sleep(self._timing.lag)
             try:
-                for game in await asyncio.to_thread(_unfinished, self._store):
+                for key in await asyncio.to_thread(self._store.awaiting_endings):
+                    game = key.removeprefix(_KEY)
                     if game not in self._fetched and self._may_fetch(game):
                         await self._fetch(game)
             except Revoked:
@@ -78,13 +78,6 @@ class Endings:
             raise
 
 
-def _unfinished(store: Store) -> list[str]:
-    """Only filed games: the loop saves the one on the board."""
-    with store.reading() as db:
-        query = "SELECT key FROM games WHERE key GLOB ? AND filed AND result = '*' AND plies"
-        return [key.removeprefix(_KEY) for (key,) in db.execute(query, (f"{_KEY}*",))]
-
-
 def _complete(store: Store, link: str, key: str, state: Json) -> None:
     stored = store.by_key(key)
     if not stored or stored.record.link != link:
@@ -101,9 +94,4 @@ def _complete(store: Store, link: str, key: str, state: Json) -> None:
         result=end.result,
         reason=end.reason,
     )
-    with store.writing() as db:
-        with database.transaction(db):
-            if row := queries.find(db, key):
-                # A game that was read back from its file would still be exported as it stood there.
-                queries.update(db, row, rows.columns(whole) | {"tags": "{}", "movetext": ""})
-        queries.write_due_files(db, store.data_dir)
+    store.complete(whole)

@@ -16,7 +16,8 @@ from dataclasses import replace
 from boardctl.basics import UserError
 from boardctl.companion import Send
 from boardctl.game.commands import ServerState
-from boardctl.game.online import GameAction, Offers, Sent
+from boardctl.game.online.requests import GameAction
+from boardctl.game.online.status import Offers, Sent
 from boardctl.game.record import GameRecord
 from boardctl.lichess import payloads
 from boardctl.lichess.client import UNREADABLE, Client, Json, Refused, Timing, TooOften, Unreachable

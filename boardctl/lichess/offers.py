@@ -11,7 +11,8 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
-from boardctl.game.online import GameAction, Offers
+from boardctl.game.online.requests import GameAction
+from boardctl.game.online.status import Offers
 from boardctl.game.record import GameRecord
 from boardctl.lichess import payloads
 from boardctl.lichess.client import Json

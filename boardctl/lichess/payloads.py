@@ -8,9 +8,9 @@ from dataclasses import replace
 import chess
 
 from boardctl.basics import UserError
-from boardctl.game import partners
 from boardctl.game.commands import ServerState
-from boardctl.game.online import GameTerms, ListedGame
+from boardctl.game.online.requests import GameTerms
+from boardctl.game.online.status import PARTNER_KIND, ListedGame
 from boardctl.game.record import LONGEST_NAME, GameRecord, Partner
 from boardctl.lichess.client import Json
 from boardctl.rules import laws
@@ -94,13 +94,13 @@ def game_record(full: Json, url: str, user: str) -> GameRecord:
     # A clock that starts from nothing is not a time control here. Its times come from the server anyway.
     stage = clock and Stage(max(1, clock["initial"] // 1000), bonus_seconds=clock["increment"] // 1000)
     return GameRecord(
-        f"{partners.LICHESS}-{game}",
+        f"{PARTNER_KIND}-{game}",
         board.fen(),
         board.chess960,
         control=str(stage or ""),
         white=names[chess.WHITE],
         black=names[chess.BLACK],
-        partner=Partner(partners.LICHESS, names[not own[0]], frozenset({not own[0]}), game),
+        partner=Partner(PARTNER_KIND, names[not own[0]], frozenset({not own[0]}), game),
         link=f"{url}/{game}",
         ratings=(int(full["white"].get("rating", 0)), int(full["black"].get("rating", 0))),
     )

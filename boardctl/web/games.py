@@ -18,10 +18,10 @@ from boardctl.archive.store import RESULTS, NoSuchGameError, Store, StoredGame
 from boardctl.basics import UserError
 from boardctl.companion import Send
 from boardctl.config import Config
-from boardctl.game.allowed_online import NO_HELP, NO_RESULT
 from boardctl.game.commands import NamePlayers, NewGame, TakeUp
 from boardctl.game.edits import Delete, Undo
 from boardctl.game.household import is_shelved
+from boardctl.game.online.allowed import NO_HELP, NO_RESULT
 from boardctl.game.rated import is_unconfirmed
 from boardctl.game.record import GameRecord
 from boardctl.game.requests import ReadGames

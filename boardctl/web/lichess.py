@@ -9,7 +9,7 @@ from pathlib import Path
 from aiohttp import web
 
 from boardctl.companion import Send
-from boardctl.game.online import GameTerms, SendChallenge
+from boardctl.game.online.requests import GameTerms, SendChallenge
 from boardctl.game.view import View
 from boardctl.lichess import linking
 from boardctl.lichess.account import load_account

@@ -8,7 +8,7 @@ from boardctl.coach import advice, tactics
 from boardctl.coach.engine import Effort
 from boardctl.game import requests as ask
 from boardctl.game.commands import Cue, RemarkKind, TakeBack
-from boardctl.game.online import ListedGame, Online
+from boardctl.game.online.status import ListedGame, Online
 from boardctl.game.record import GameRecord
 from boardctl.game.view import Phase
 from tests.coach.company import BRISK, eventually, with_engine

@@ -12,9 +12,9 @@ from boardctl.archive.store import Store
 from boardctl.basics import Button, UserError
 from boardctl.coach.levels import LEVELS, choose_move
 from boardctl.game import requests as ask
-from boardctl.game.allowed_online import NO_HELP
 from boardctl.game.commands import Cue, Fault, NamePlayers, NewGame, OfferDraw, Resign
-from boardctl.game.online import ListedGame, Online
+from boardctl.game.online.allowed import NO_HELP
+from boardctl.game.online.status import ListedGame, Online
 from boardctl.game.record import Partner
 from boardctl.game.view import OnlineNews, Phase
 from boardctl.rules.ending import Reason

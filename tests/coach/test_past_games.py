@@ -9,8 +9,8 @@ from boardctl.archive.store import Store, StoredGame
 from boardctl.basics import UserError
 from boardctl.coach.review import review_with
 from boardctl.game import requests as ask
-from boardctl.game.allowed_online import NO_RESULT
 from boardctl.game.commands import Resign, TakeBack
+from boardctl.game.online.allowed import NO_RESULT
 from boardctl.game.record import GameRecord, Partner
 from boardctl.game.view import Phase
 from tests.coach.company import LOST_QUEEN, line_of, shelve, with_engine

@@ -6,7 +6,7 @@ import chess
 
 from boardctl.game import commands as do
 from boardctl.game.household import Household
-from boardctl.game.online import ListedGame, Offers, Online
+from boardctl.game.online.status import ListedGame, Offers, Online
 from boardctl.game.record import GameRecord, Partner
 from boardctl.reading.report import Guess, Question
 from tests.feedback.face import OK, Face

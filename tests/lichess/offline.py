@@ -5,7 +5,7 @@ from dataclasses import replace
 import chess
 
 from boardctl.game import commands as do
-from boardctl.game.online import Online
+from boardctl.game.online.status import Online
 from boardctl.game.record import GameRecord, Partner
 from tests.feedback.face import Face
 
@@ -25,7 +25,7 @@ class Joined(Face):
 
     @property
     def sent(self):
-        return self.view.sent and self.view.sent.line[-1].uci()
+        return self.view.joined.sent and self.view.joined.sent.line[-1].uci()
 
     def has(self, moves, **more):
         """The server has these moves."""

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 import chess
 
 from boardctl.game import commands as do
-from boardctl.game.allowed_online import awaited
-from boardctl.game.online import Doubt
-from boardctl.game.sure import SHORT_WAIT_MS
+from boardctl.game.online.allowed import awaited
+from boardctl.game.online.status import Hold
+from boardctl.game.online.sure import SHORT_WAIT_MS
 from boardctl.mock.hands import STYLES, perform_one
 from boardctl.mock.hands_score import invent_game
 from tests.lichess.tables import OnlineTable, link
@@ -81,12 +81,12 @@ class Player:
     def _opponents(self, board, move):
         table, ply = self.table, len(self.table.game.moves)
         table.server.move(table.game, move.uci())
-        table.until(lambda view: view.server_plies > ply)
+        table.until(lambda view: view.joined.plies > ply)
         self._hands(board, move, lambda: False)
         for _ in range(LOOKS):
             table.wait(LOOK_MS / 2)
             view = table.view
-            if view.sent:
+            if view.joined.sent:
                 self._fail(self.tally.wrong, board, move, "sent on the opponent's turn")
             if len(view.record.moves) > ply or not view.in_play:
                 return
@@ -98,16 +98,16 @@ class Player:
     def _own(self, board, move):
         table, tally, pressed = self.table, self.tally, False
         tally.moves += 1
-        landed = self._hands(board, move, lambda: table.view.sent)
+        landed = self._hands(board, move, lambda: table.view.joined.sent)
         for look in range(LOOKS):
-            if not table.view.sent:
+            if not table.view.joined.sent:
                 table.wait(LOOK_MS)
-            if table.view.sent:
+            if table.view.joined.sent:
                 break
             pressed |= self._answer(move, impatient=look > LOOKS / 2)
         else:
             self._fail(tally.stuck, board, move, "never sent")
-        sent = table.view.sent
+        sent = table.view.joined.sent
         if pressed and table.view.cue == move:  # no switch noticed it, so it is lit
             table.send(do.ConfirmMove(move))
         if sent.line[-1] == move and landed is not None:
@@ -131,14 +131,14 @@ class Player:
         )
 
     def _answer(self, move, impatient):
-        view, unsent = self.table.view, self.table.view.unsent
+        view, unsent = self.table.view, self.table.view.joined.unsent
         question, truth = view.reading.question, [*self.table.game.moves, move]
         if question and question.ply <= len(truth) and truth[question.ply - 1] in question.candidates:
             why, command = "question", do.Answer(truth[question.ply - 1])
-        elif unsent and unsent.doubt is Doubt.PROMOTION and move.promotion:
+        elif unsent and unsent.hold is Hold.PROMOTION and move.promotion:
             why, command = "promotion", do.Promote(move.promotion)
-        elif unsent and unsent.doubt and move in unsent.moves:
-            why, command = unsent.doubt.name.lower(), do.ConfirmMove(move)
+        elif unsent and unsent.hold and move in unsent.moves:
+            why, command = unsent.hold.name.lower(), do.ConfirmMove(move)
         elif impatient and awaited(view):
             why, command = "from the menu", do.ConfirmMove(move)
         else:

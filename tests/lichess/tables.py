@@ -9,7 +9,8 @@ from dataclasses import replace
 import chess
 
 from boardctl.basics import UserError
-from boardctl.game.online import AskServer, Online, TakeUpGame
+from boardctl.game.online.requests import AskServer, TakeUpGame
+from boardctl.game.online.status import Online
 from boardctl.game.view import Phase
 from boardctl.lichess.account import TOKEN_FILE, Account, save_account
 from boardctl.lichess.client import Timing
@@ -114,7 +115,7 @@ class _Linked:
         return self.game
 
     def delivered(self):
-        self.until(lambda view: not view.sent)
+        self.until(lambda view: not view.joined.sent)
 
     def cued(self, san):
         self.server.move(self.game, san)

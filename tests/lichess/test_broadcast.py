@@ -141,9 +141,9 @@ def test_only_games_between_two_people_are_shown(on_air, round, server, tmp_path
     link(tmp_path, server)
     with on_air() as rig:
         server.start_game()
-        rig.wait_for(lambda view: view.server_plies == 0)
+        rig.wait_for(lambda view: view.joined.plies == 0)
         rig.play("a4")
-        rig.wait_for(lambda view: view.server_plies == 1)
+        rig.wait_for(lambda view: view.joined.plies == 1)
         engine = Partner(partners.ENGINE, "Level 1", frozenset({chess.BLACK}), "1")
         for wish in {"partner": engine}, {"practice": True}:
             next_game(rig, **wish)

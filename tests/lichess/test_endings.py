@@ -6,7 +6,7 @@ import pytest
 from boardctl.archive import database
 from boardctl.archive.store import Store
 from boardctl.game import commands as do
-from boardctl.game.online import TakeUpGame
+from boardctl.game.online.requests import TakeUpGame
 from boardctl.rules.ending import Reason
 from tests.lichess.tables import PROMPT, link, over, running
 
@@ -22,9 +22,9 @@ def leave_after_e4(rig, server, **terms):
     if not game.clock:
         rig.wait_for(lambda view: view.online.games)
         rig.send(TakeUpGame(game.id))
-    rig.wait_for(lambda view: view.server_plies == 0)
+    rig.wait_for(lambda view: view.joined.plies == 0)
     rig.play("e4")
-    rig.wait_for(lambda view: view.server_plies == 1)
+    rig.wait_for(lambda view: view.joined.plies == 1)
     rig.send(do.NewGame())
     rig.app.flush()
     return game
@@ -63,7 +63,7 @@ def test_an_aborted_game_is_not_kept(server, store, left):
             game = leave_after_e4(rig, server)
         else:
             game = server.start_game()
-            rig.wait_for(lambda view: view.server_plies == 0)
+            rig.wait_for(lambda view: view.joined.plies == 0)
             rig.play("e4")
             rig.wait_for(lambda _: game.moves and store.count())
         server.end(game, "aborted")

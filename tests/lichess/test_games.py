@@ -10,8 +10,8 @@ from boardctl.game import commands as do
 from boardctl.game import partners
 from boardctl.game import requests as ask
 from boardctl.game.allowed import refusal
-from boardctl.game.allowed_online import NO_HELP
-from boardctl.game.online import ChallengeComputer, GameTerms, SeekGame, SendChallenge, TakeUpGame
+from boardctl.game.online.allowed import NO_HELP
+from boardctl.game.online.requests import ChallengeComputer, GameTerms, SeekGame, SendChallenge, TakeUpGame
 from boardctl.game.record import Partner
 from boardctl.game.view import Phase
 from boardctl.rules.ending import Reason
@@ -250,7 +250,7 @@ def test_moves_from_another_device_are_led_in(face, server):
     game = face.join()
     for san in ("d4", "d5", "c4"):
         server.move(game, san)
-    face.until(lambda view: view.server_plies == 3)
+    face.until(lambda view: view.joined.plies == 3)
     for san in ("d4", "d5", "c4"):
         assert face.view.cue == face.view.board.parse_san(san)
         face.play(san)

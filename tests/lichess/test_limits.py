@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from boardctl.game.online import GameTerms, SeekGame
+from boardctl.game.online.requests import GameTerms, SeekGame
 from boardctl.lichess import limits
 from boardctl.lichess.client import Client, TooOften
 from boardctl.rules.ending import Reason

@@ -9,7 +9,8 @@ import pytest
 
 from boardctl.archive.store import Store
 from boardctl.game import commands as do
-from boardctl.game.online import AskServer, Doubt, GameAction, GameTerms, SeekGame
+from boardctl.game.online.requests import AskServer, GameAction, GameTerms, SeekGame
+from boardctl.game.online.status import Hold
 from boardctl.game.replay import replay
 from boardctl.game.trace import parse_trace
 from boardctl.game.view import Phase
@@ -107,7 +108,7 @@ def test_a_refused_move_waits_for_the_player(face, server):
     face.exchange("e4")
     face.hears("Lichess refused: Not now")
     face.wait(60_000)
-    face.until(lambda view: view.unsent.doubt is Doubt.REFUSED)
+    face.until(lambda view: view.joined.unsent.hold is Hold.REFUSED)
     assert server.count("/move/") == 1
     face.choose("Send")
     face.delivered()
@@ -173,13 +174,13 @@ def test_a_power_cut_as_a_move_is_sent(server, tmp_path, arrived):
         server.move(game, "e4")
     with running(server, second, rig.board) as rig:
         if not arrived:
-            rig.wait_for(lambda view: view.unsent and view.unsent.doubt)
-            rig.send(do.ConfirmMove(rig.view.unsent.moves[0]))
-        rig.wait_for(lambda view: game.moves and not view.sent)
+            rig.wait_for(lambda view: view.joined.unsent and view.joined.unsent.hold)
+            rig.send(do.ConfirmMove(rig.view.joined.unsent.moves[0]))
+        rig.wait_for(lambda view: game.moves and not view.joined.sent)
         server.move(game, "e5")
         rig.wait_for(lambda view: view.cue)
         rig.play("e5 Nf3")
-        rig.wait_for(lambda view: view.server_plies == 3)
+        rig.wait_for(lambda view: view.joined.plies == 3)
         server.end(game, "resign", chess.WHITE)
         rig.wait_for(lambda view: view.phase is Phase.OVER)
     assert server.count("/move/e2e4") == (1 if arrived else 2)

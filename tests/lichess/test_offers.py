@@ -5,7 +5,8 @@ from dataclasses import replace
 import chess
 import pytest
 
-from boardctl.game.online import GameAction, Offers
+from boardctl.game.online.requests import GameAction
+from boardctl.game.online.status import Offers
 from boardctl.game.record import GameRecord
 from boardctl.lichess import payloads
 from boardctl.rules.ending import Reason

@@ -5,7 +5,7 @@ import pytest
 
 from boardctl.basics import UserError
 from boardctl.game import commands as do
-from boardctl.game.online import Doubt
+from boardctl.game.online.status import Hold
 from boardctl.game.view import Phase
 from boardctl.rules.ending import Reason
 from tests.feedback.face import OK, UP
@@ -20,7 +20,7 @@ def waited(table, touches):
     table.touch(touches, gap=200)
     landed = table.now - 200
     table.wait(12_000)
-    return table.view.sent and round(table.view.sent.at - landed)
+    return table.view.joined.sent and round(table.view.joined.sent.at - landed)
 
 
 @pytest.mark.parametrize(
@@ -157,7 +157,7 @@ def test_a_brief_blink_is_doubted_on_a_board_whose_switches_flicker():
     worn.touch("-d2 +d2", gap=30)
     worn.touch("+e4")
     assert not capture(worn.after("d5"))
-    assert worn.view.unsent.doubt is Doubt.UNSEEN
+    assert worn.view.joined.unsent.hold is Hold.UNSEEN
 
 
 def test_the_kings_signal_is_neither_sent_nor_a_result():
@@ -179,7 +179,7 @@ def test_tidying_up_is_not_sent():
 def test_a_piece_stood_up_on_the_wrong_square_is_not_sent():
     table = Joined()
     assert not waited(table, "-d2 -e2 -f2 +d2 +f2 +e4")
-    assert table.view.unsent.doubt is Doubt.DISORDER
+    assert table.view.joined.unsent.hold is Hold.DISORDER
 
 
 def test_pieces_that_were_straightened_beforehand_do_not_hold_a_move_back():

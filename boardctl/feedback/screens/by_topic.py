@@ -17,7 +17,6 @@ from boardctl.feedback.screens import (
     fair_game,
     just_a_board,
     menu,
-    online,
     past_games,
     placing,
     players,
@@ -27,6 +26,7 @@ from boardctl.feedback.screens import (
 )
 from boardctl.feedback.screens.choices import CLOSE, Choice, Listing, Screen, Then, confirmed, offered
 from boardctl.feedback.screens.menu import MENU
+from boardctl.feedback.screens.online import playing as online
 from boardctl.feedback.topics import Scene, Topic
 from boardctl.game import commands, partners, queries, requests
 from boardctl.game.allowed import allows

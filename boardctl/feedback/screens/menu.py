@@ -11,7 +11,7 @@ import chess
 from boardctl.basics import Button
 from boardctl.feedback import words
 from boardctl.feedback.display.layout import Address, Card, Promotion
-from boardctl.feedback.screens import correcting, fair_game, online_menu, past_games
+from boardctl.feedback.screens import correcting, fair_game, past_games
 from boardctl.feedback.screens.choices import (
     BACK,
     Choice,
@@ -22,14 +22,15 @@ from boardctl.feedback.screens.choices import (
     confirmed,
     submenu,
 )
+from boardctl.feedback.screens.online import rows as online_menu
 from boardctl.feedback.screens.position import DIAGRAM
 from boardctl.feedback.screens.preferences import clock, players, settings
 from boardctl.feedback.topics import Scene
 from boardctl.feedback.words import LABELS
 from boardctl.game import commands, partners, queries, requests
 from boardctl.game.allowed import refusal
-from boardctl.game.allowed_online import holds_the_board
 from boardctl.game.move_list import shared_length
+from boardctl.game.online.allowed import holds_the_board
 from boardctl.game.record import GameRecord
 from boardctl.game.start import is_usual
 from boardctl.game.view import Phase, View

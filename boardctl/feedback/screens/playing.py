@@ -11,8 +11,9 @@ from boardctl.basics import Button, Millis
 from boardctl.feedback import notices, words
 from boardctl.feedback.display.font import width
 from boardctl.feedback.display.layout import WIDTH, Card, Play, PlayerPanel
-from boardctl.feedback.screens import menu, online
+from boardctl.feedback.screens import menu
 from boardctl.feedback.screens.choices import Choice, Screen, confirmed
+from boardctl.feedback.screens.online import playing as online
 from boardctl.feedback.times import is_low, time_text
 from boardctl.feedback.topics import Scene
 from boardctl.game import commands, partners, queries
@@ -31,7 +32,7 @@ def screen(scene: Scene) -> Screen:
     keys = {Button.BACK: menu.pause(view), Button.OK: menu.MENU}
     note, more = online.news(scene) or _news(scene)
     sides = _side(scene, chess.WHITE), _side(scene, chess.BLACK)
-    turn = chess.WHITE not in view.record.guided if view.unsent else view.board.turn
+    turn = chess.WHITE not in view.record.guided if view.joined.unsent else view.board.turn
     if view.reading.half_made:
         turn = not turn  # the clock of whoever began the move is still running
     play = Play(*sides, turn, words.last_move(view), _status(view), note)
@@ -82,9 +83,9 @@ def resting_text(view: View) -> str:
 def _status(view: View) -> str:
     if view.paused:
         return "Paused"
-    if view.unsent:
+    if view.joined.unsent:
         return "Your move"
-    if view.sent:
+    if view.joined.sent:
         return "Sending…"
     if view.reading.half_made:
         return "Not done yet"

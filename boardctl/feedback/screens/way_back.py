@@ -12,7 +12,7 @@ from boardctl.feedback.screens.menu import MENU, SWAP
 from boardctl.feedback.screens.position import DIAGRAM
 from boardctl.feedback.topics import Scene
 from boardctl.game import commands, queries
-from boardctl.game.allowed_online import holds_the_board
+from boardctl.game.online.allowed import holds_the_board
 from boardctl.game.start import is_usual
 from boardctl.game.view import View
 from boardctl.rules.names import side_name

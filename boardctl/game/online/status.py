@@ -1,4 +1,4 @@
-"""Online play, as the rest of the board sees it: what the server offers, and what can be asked of it."""
+"""Online play, as the rest of the board sees it: the account, its offers, and the game on the board."""
 
 from __future__ import annotations
 
@@ -8,80 +8,9 @@ from dataclasses import dataclass, field
 import chess
 
 from boardctl.basics import Millis
-from boardctl.game.requests import ServiceRequest
 
-DAYS = (1, 2, 3, 5, 7, 10, 14)  # for a move by correspondence
-COMPUTER_LEVELS = range(1, 9)
-LONGEST_USER_NAME = 30
-
-
-@dataclass(frozen=True, slots=True)
-class GameTerms:
-    minutes: int = 10
-    increment: int = 0  # seconds
-    days: int = 0  # a move; it replaces the clock
-    rated: bool = False
-    color: chess.Color | None = None  # the player's; None leaves it to chance
-
-    def __str__(self) -> str:
-        return f"{self.days} day{'s' * (self.days > 1)}" if self.days else f"{self.minutes}+{self.increment}"
-
-
-class OnlineRequest(ServiceRequest):
-    __slots__ = ()
-
-
-@dataclass(frozen=True, slots=True)
-class SeekGame(OnlineRequest):
-    terms: GameTerms
-
-
-@dataclass(frozen=True, slots=True)
-class SendChallenge(OnlineRequest):
-    name: str
-    terms: GameTerms
-
-
-@dataclass(frozen=True, slots=True)
-class ChallengeComputer(OnlineRequest):
-    level: int
-    terms: GameTerms
-
-
-@dataclass(frozen=True, slots=True)
-class StopWaiting(OnlineRequest):
-    """Withdraw the seek or the challenge."""
-
-
-@dataclass(frozen=True, slots=True)
-class AnswerChallenge(OnlineRequest):
-    id: str
-    accept: bool
-
-
-@dataclass(frozen=True, slots=True)
-class TakeUpGame(OnlineRequest):
-    """Bring a game that is going on to the board."""
-
-    id: str
-
-
-class GameAction(enum.Enum):
-    DRAW = enum.auto()  # offer one, accept one, or claim a repetition
-    NO_DRAW = enum.auto()
-    TAKEBACK = enum.auto()  # ask for one, or grant one
-    NO_TAKEBACK = enum.auto()
-    RESIGN = enum.auto()
-    ABORT = enum.auto()
-    CLAIM_WIN = enum.auto()  # once the opponent has gone
-    CLAIM_DRAW = enum.auto()  # likewise
-
-
-@dataclass(frozen=True, slots=True)
-class AskServer(OnlineRequest):
-    """About the game on the board."""
-
-    action: GameAction
+SERVER = "Lichess"
+PARTNER_KIND = "lichess"  # it is stored with games; `Partner.detail` is the game's id there
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,7 +51,7 @@ class Online:
         return any(game.timed for game in self.games)
 
 
-class Doubt(enum.Enum):
+class Hold(enum.Enum):
     """Why a move is not sent until the player says so."""
 
     VANISHED = enum.auto()  # a piece has left, and no switch saw it land
@@ -138,7 +67,7 @@ class Unsent:
     """The player's move, while it can still be changed."""
 
     moves: tuple[chess.Move, ...]  # one; or all that a VANISHED piece has, captures first
-    doubt: Doubt | None = None  # with none, it goes once the board has stood still
+    hold: Hold | None = None  # with none, it goes once the board has stood still
     slow: bool = False  # that takes the longer wait
 
 
@@ -148,3 +77,12 @@ class Sent:
 
     line: tuple[chess.Move, ...]  # the game with it
     at: Millis
+
+
+@dataclass(frozen=True, slots=True)
+class Joined:
+    """How the game on the board stands with the server that keeps it."""
+
+    plies: int | None = None  # that the server has, once it has been heard from
+    unsent: Unsent | None = None
+    sent: Sent | None = None

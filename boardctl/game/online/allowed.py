@@ -1,4 +1,4 @@
-"""The part of `allowed.py` that concerns a server: its games, its limits, and fair play."""
+"""The part of `game/allowed.py` that concerns a server: its games, its limits, and fair play."""
 
 from __future__ import annotations
 
@@ -7,9 +7,9 @@ import re
 import chess
 
 from boardctl.game import commands as do
-from boardctl.game import online
 from boardctl.game import requests as ask
-from boardctl.game.online import GameAction, GameTerms
+from boardctl.game.online import requests as online
+from boardctl.game.online.requests import GameAction, GameTerms
 from boardctl.game.start import is_usual
 from boardctl.game.view import Phase, View
 
@@ -61,8 +61,8 @@ def holds_the_board(view: View) -> bool:
 
 def awaited(view: View) -> chess.Board | None:
     """The position in which the server waits for the player's move, if the pieces have reached it."""
-    record, plies = view.record, view.server_plies
-    if plies is None or plies > len(record.moves) or view.sent or view.cue or not view.in_play:
+    record, plies = view.record, view.joined.plies
+    if plies is None or plies > len(record.moves) or view.joined.sent or view.cue or not view.in_play:
         return None
     board = record.board(plies)
     return None if board.turn in record.guided else board
@@ -124,7 +124,7 @@ def _cannot_begin(view: View, *, timed: bool) -> str:
 def _action(view: View, action: GameAction) -> str:
     if not view.record.on_server:
         return "No online game is on the board"
-    offers, begun = view.online.offers, (view.server_plies or 0) >= _ABORT_PLIES
+    offers, begun = view.online.offers, (view.joined.plies or 0) >= _ABORT_PLIES
     match action:
         case GameAction.ABORT:
             return "Both players have moved" if begun else ""

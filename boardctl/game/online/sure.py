@@ -11,7 +11,7 @@ from collections import deque
 import chess
 
 from boardctl.basics import Millis
-from boardctl.game.online import Doubt, Unsent
+from boardctl.game.online.status import Hold, Unsent
 from boardctl.reading.report import Landing
 from boardctl.reading.switches import DEBOUNCE_MS
 from boardctl.rules.squares import Orientation
@@ -83,20 +83,20 @@ def judge(
 ) -> Unsent:
     """`after` has the move on its stack. `disturbed`: pieces were astray since the move before it."""
     board = after.copy(stack=1)
-    move, doubt = board.pop(), None
+    move, hold = board.pop(), None
     own, theirs = board.occupied_co[board.turn], board.occupied_co[not board.turn]
     bystanders = own & after.occupied_co[board.turn] | theirs & after.occupied_co[after.turn]
     if move.promotion:
-        doubt = Doubt.PROMOTION
+        hold = Hold.PROMOTION
     elif disturbed or (lifts.handled(orientation) & bystanders).bit_count() > 1:
-        doubt = Doubt.DISORDER
+        hold = Hold.DISORDER
     elif not landing.sure or lifts.may_have_flickered(orientation) & theirs & ~bystanders:
-        doubt = Doubt.UNSEEN
+        hold = Hold.UNSEEN
     elif after.kings & chess.BB_SQUARES[move.to_square] & chess.BB_CENTER:
-        doubt = Doubt.SIGNAL
+        hold = Hold.SIGNAL
     way = chess.between(move.from_square, move.to_square)
     slow = bool(landing.touched & ~way) or _may_not_be_done(board, move, dragged=bool(landing.touched & way))
-    return Unsent((move,), doubt, slow)
+    return Unsent((move,), hold, slow)
 
 
 def _may_not_be_done(board: chess.Board, move: chess.Move, *, dragged: bool) -> bool:

@@ -11,23 +11,25 @@ from boardctl.basics import Button
 from boardctl.feedback import words
 from boardctl.feedback.display.font import clipped
 from boardctl.feedback.display.layout import WIDTH, Card
-from boardctl.feedback.screens import menu, online_menu
+from boardctl.feedback.screens import menu
 from boardctl.feedback.screens.choices import CLOSE, Choice, Listing, Screen
 from boardctl.feedback.screens.menu import MENU
-from boardctl.feedback.screens.online_menu import SERVER, own_moves
+from boardctl.feedback.screens.online import rows
+from boardctl.feedback.screens.online.rows import own_moves
 from boardctl.feedback.topics import Scene, Topic
 from boardctl.game.commands import ConfirmMove
-from boardctl.game.online import AskServer, Doubt, GameAction, ListedGame, StopWaiting
+from boardctl.game.online.requests import AskServer, GameAction, StopWaiting
+from boardctl.game.online.status import SERVER, Hold, ListedGame
 from boardctl.game.view import View
 from boardctl.rules.names import side_name
 
 GAME_IS_ON = f"Your {SERVER} game is on."
 _NOT_SENT = "Not sent yet"
-_DOUBTS = {
-    Doubt.UNSEEN: "The board noticed only part of this move.",
-    Doubt.DISORDER: "The pieces were out of place for a moment.",
-    Doubt.SIGNAL: "It could be the sign for a result, so it needs a yes.",
-    Doubt.REFUSED: "Lichess refused it. Send it again, or put it back.",
+_HOLDS = {
+    Hold.UNSEEN: "The board noticed only part of this move.",
+    Hold.DISORDER: "The pieces were out of place for a moment.",
+    Hold.SIGNAL: "It could be the sign for a result, so it needs a yes.",
+    Hold.REFUSED: "Lichess refused it. Send it again, or put it back.",
 }
 
 
@@ -69,9 +71,9 @@ def send_keys(view: View) -> dict[Button, Choice]:
         ends = chess.BB_SQUARES[view.cue.from_square] | chess.BB_SQUARES[view.cue.to_square]
         begun = (view.reading.missing | view.reading.extra) & ends
         return {Button.UP: Choice("Made", ConfirmMove(view.cue))} if begun else {}
-    if not (unsent := view.unsent):
+    if not (unsent := view.joined.unsent):
         return {}
-    if unsent.doubt is Doubt.VANISHED:
+    if unsent.hold is Hold.VANISHED:
         return {Button.UP: Choice("Moved", opens=own_moves)}
     return {Button.UP: Choice("Send", ConfirmMove(unsent.moves[0]))}
 
@@ -81,29 +83,29 @@ def news(scene: Scene) -> tuple[str, dict[Button, Choice]] | None:
     view, offers = scene.view, scene.view.online.offers
     if not view.record.link:
         return None
-    if view.unsent:
-        vanished = view.unsent.doubt is Doubt.VANISHED
+    if view.joined.unsent:
+        vanished = view.joined.unsent.hold is Hold.VANISHED
         return "A piece is in the hand" if vanished else _NOT_SENT, send_keys(view)
     if view.faults:
         return "! " + words.fault(view.faults[0]), {}
     if offers.gone:
         return "The opponent has left", {}
     if view.claim:
-        return "A draw can be claimed", {Button.UP: online_menu.draw(scene, "Claim")}
+        return "A draw can be claimed", {Button.UP: rows.draw(scene, "Claim")}
     return None
 
 
 def _send(scene: Scene) -> Screen | None:
-    view, unsent = scene.view, scene.view.unsent
-    if not unsent or not unsent.doubt:
+    view, unsent = scene.view, scene.view.joined.unsent
+    if not unsent or not unsent.hold:
         return None
-    if not scene.outputs.buttons and unsent.doubt is not Doubt.VANISHED:
+    if not scene.outputs.buttons and unsent.hold is not Hold.VANISHED:
         return Screen(Card(_NOT_SENT, "Answer on the phone to send this move.", view.sans[-1]))
-    if unsent.doubt is Doubt.PROMOTION:
+    if unsent.hold is Hold.PROMOTION:
         return menu.promotion(scene)
     keys = send_keys(view) | {Button.OK: MENU}
-    if unsent.doubt is not Doubt.VANISHED:
-        return Screen(Card("Send this move?", _DOUBTS[unsent.doubt], view.sans[-1]), keys)
+    if unsent.hold is not Hold.VANISHED:
+        return Screen(Card("Send this move?", _HOLDS[unsent.hold], view.sans[-1]), keys)
     board = view.board.copy(stack=False)
     captures = [move for move in unsent.moves if board.is_capture(move)]
     text = f"If not, put the piece from {chess.square_name(captures[0].from_square)} down."
@@ -125,10 +127,10 @@ def _offer(scene: Scene) -> Screen:
         no, yes = CLOSE, Choice("Claim win", AskServer(GameAction.CLAIM_WIN))
     elif offers.takeback in record.guided:
         card = Card("Takeback?", f"{name}\nasks to take back a move.")
-        no, yes = Choice("Decline", AskServer(GameAction.NO_TAKEBACK)), online_menu.takeback(scene, "Allow")
+        no, yes = Choice("Decline", AskServer(GameAction.NO_TAKEBACK)), rows.takeback(scene, "Allow")
     else:
         card = Card("Draw?", f"{name}\noffers a draw.")
-        no, yes = Choice("Decline", AskServer(GameAction.NO_DRAW)), online_menu.draw(scene, "Accept")
+        no, yes = Choice("Decline", AskServer(GameAction.NO_DRAW)), rows.draw(scene, "Accept")
     return Screen(card, {Button.BACK: no, Button.UP: yes, Button.OK: MENU})
 
 
@@ -145,7 +147,7 @@ def _news(scene: Scene) -> Screen | None:
 SCREENS: dict[Topic, Callable[[Scene], Screen | Listing | None]] = {
     Topic.SERVER_NEWS: _news,
     Topic.CHALLENGE: lambda scene: (
-        online_menu.challenge(cast(ListedGame, scene.about), scene) if scene.outputs.display else None
+        rows.challenge(cast(ListedGame, scene.about), scene) if scene.outputs.display else None
     ),
     Topic.WAITING: _waiting,
     Topic.SEND: _send,

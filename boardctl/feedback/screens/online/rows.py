@@ -14,15 +14,15 @@ from boardctl.feedback import words
 from boardctl.feedback.display.layout import Card
 from boardctl.feedback.screens.choices import BACK, Choice, Listing, Screen, Then, confirmed
 from boardctl.feedback.topics import Scene
-from boardctl.game import online
 from boardctl.game.allowed import refusal
-from boardctl.game.allowed_online import awaited, holds_the_board
 from boardctl.game.commands import ConfirmMove
-from boardctl.game.online import AskServer, GameAction, GameTerms, ListedGame, OnlineRequest
+from boardctl.game.online import requests as online
+from boardctl.game.online.allowed import awaited, holds_the_board
+from boardctl.game.online.requests import AskServer, GameAction, GameTerms, OnlineRequest
+from boardctl.game.online.status import SERVER, ListedGame
 from boardctl.game.view import View
 from boardctl.rules.names import side_name
 
-SERVER = "Lichess"
 BLITZ = (GameTerms(3, 2), GameTerms(5, 3))  # not with strangers
 SLOWER = (
     *(GameTerms(*clock) for clock in ((10, 0), (10, 5), (15, 10), (30, 0), (30, 20))),
@@ -67,7 +67,7 @@ def own_moves(scene: Scene) -> Listing:
     view, board = scene.view, awaited(scene.view)
     if not board:
         return Listing("Your move", [])
-    felt = view.unsent.moves if view.unsent else ()
+    felt = view.joined.unsent.moves if view.joined.unsent else ()
     moves = dict.fromkeys([*felt, *sorted(board.legal_moves, key=board.san)])
     rows = [
         Choice(board.san(move), opens=partial(_send_said, move), value=words.path(board, move))

@@ -1,0 +1,1 @@
+"""The screens and the menu's rows of online play."""
