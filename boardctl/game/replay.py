@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import itertools
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from boardctl.basics import UserError
@@ -20,7 +21,7 @@ class Replay:
     events: list[Shown | Alert]
 
 
-def replay(trace: Trace) -> Replay:
+def replay(trace: Trace, on_step: Callable[[Table], None] = lambda table: None) -> Replay:
     began = trace.steps[0][0] if trace.steps else 0
     table = Table(began, trace.settings, trace.start, map(str, itertools.count(2)), trace.ignored)
     starts = {}  # of the games that a command began
@@ -34,6 +35,7 @@ def replay(trace: Trace) -> Replay:
                 table.handle(now, step)
                 if isinstance(step, NewGame | JoinGame | TakeUp):
                     starts[table.start.record.key] = table.start.record.moves
+        on_step(table)
     notices = table.take_notices()
     games = [notice.filed for notice in notices if isinstance(notice, GameChange)] + [table.record()]
     events = [notice for notice in notices if not isinstance(notice, GameChange)]

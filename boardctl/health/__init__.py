@@ -1,0 +1,1 @@
+"""Which squares and magnets are weak, from play alone."""
