@@ -41,8 +41,10 @@ def command(config_file: Path | None, data_dir: Path | None, mock: bool, watch: 
     The exit status is 1 if play is impossible.
     """
     from boardctl.config import find_data_dir, load_config
+    from boardctl.devices.wiring import Wiring
     from boardctl.diagnostics.doctor import examine
     from boardctl.diagnostics.speech import check_speech
+    from boardctl.diagnostics.weak_squares import check_play
     from boardctl.service import borrow_hardware
 
     config = load_config(config_file)
@@ -57,6 +59,10 @@ def command(config_file: Path | None, data_dir: Path | None, mock: bool, watch: 
         counts += report(examine(access, config))
         counts += report([check_speech(wanted=config.settings.speech, aloud=not mock)])
         counts += report(check_data_dir(find_data_dir(data_dir)))
+        findings, weak_map = check_play(find_data_dir(data_dir), Wiring.of(config))
+        counts += report(findings)
+        if weak_map:
+            click.echo("\n".join(["", *weak_map]))
     if counts[Status.FAILED]:
         click.echo("\nThe board cannot be played on until what FAILED is put right.")
         raise click.exceptions.Exit(1)

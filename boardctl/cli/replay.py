@@ -11,6 +11,10 @@ from boardctl.game.record import GameRecord
 from boardctl.game.replay import Replay, replay
 from boardctl.game.table import Shown
 from boardctl.game.trace import MAX_TRACE_BYTES, parse_trace
+from boardctl.health import words
+from boardctl.health.causes import causes
+from boardctl.health.stays import Tally
+from boardctl.health.watching import replay_and_count
 from boardctl.pgn.export import to_pgn
 from boardctl.textfile import read_text
 
@@ -21,9 +25,11 @@ from boardctl.textfile import read_text
 def command(as_json: bool, traces: tuple[Path, ...]) -> None:
     """Read recorded traces as live play would, and store nothing."""
     failed = False
+    tallies: list[Tally] = []
     for path in traces:
         try:
-            replayed = replay(parse_trace(read_text(path, MAX_TRACE_BYTES), str(path)))
+            trace = parse_trace(read_text(path, MAX_TRACE_BYTES), str(path))
+            replayed, counted = (replay(trace), []) if as_json else replay_and_count(trace)
         except UserError as error:
             click.echo(f"boardctl: {error}", err=True)
             failed = True
@@ -31,6 +37,7 @@ def command(as_json: bool, traces: tuple[Path, ...]) -> None:
         if as_json:
             click.echo(json.dumps(_report(replayed)))
             continue
+        tallies += counted
         click.echo("".join(map(to_pgn, replayed.games)).encode(), nl=False)
         for number, game in enumerate(replayed.games, 1):
             if plies := ", ".join(str(guess.ply) for guess in game.guesses):
@@ -39,8 +46,16 @@ def command(as_json: bool, traces: tuple[Path, ...]) -> None:
         if not replayed.in_step:
             doubt = "at the end, the moves do not explain the board for certain"
             click.echo(f"boardctl: {path}: {doubt}", err=True)
+    _show_weak_squares(tuple(tallies))
     if failed:
         raise SystemExit(1)
+
+
+def _show_weak_squares(games: tuple[Tally, ...]) -> None:
+    if lines := words.map_lines(games):
+        found = [words.wording(cause) for cause in causes(games)]
+        lines += [f"{line}. {evidence} {remedy}".strip() for line, evidence, remedy in found]
+        click.echo("\n".join(lines if found else [*lines, f"{words.ALL_WELL}."]), err=True)
 
 
 def _game_report(game: GameRecord) -> dict[str, object]:
