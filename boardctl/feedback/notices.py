@@ -31,6 +31,8 @@ def notices(view: View) -> Iterator[Notice]:
     record, played = view.record, len(view.record.moves)
     if not view.going_over and any(line.ply == played for line in record.variations):
         yield Notice(f"Gone back to move {view.board.fullmove_number}", (record.key, record.variations))
+    if view.health_line and not played:
+        yield Notice(view.health_line, record.key)
     if record.ignored_flag:
         yield Notice(FLAG_IGNORED, record.key)
     if record.illegal and played - record.illegal[-1] <= RECENT_PLIES:

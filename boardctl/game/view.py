@@ -62,8 +62,12 @@ class OnlineNews(NamedTuple):
     online: Online
 
 
+class HealthLine(NamedTuple):
+    health_line: str
+
+
 # Each sets the view's fields of the same names.
-Extra = CoachOffers | PageAddress | PairingCode | RecentPlayers | OnlineNews
+Extra = CoachOffers | PageAddress | PairingCode | RecentPlayers | OnlineNews | HealthLine
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,6 +115,7 @@ class View:
     drills: tuple[int, ...] = ()  # the lessons that are played against the engine
     no_engine: str = ""  # why it cannot be started
     players: tuple[str, ...] = ()  # names used before, the latest first
+    health_line: str = ""  # the last game has shown a switch or a magnet to be weak
     online: Online = field(default_factory=Online)
     household: Household = field(default_factory=Household)
 

@@ -24,6 +24,7 @@ from boardctl.game.commands import Command, Fault, NamePlayers
 from boardctl.game.names import same_person
 from boardctl.game.requests import UNAVAILABLE, ServiceRequest
 from boardctl.game.view import Extra, RecentPlayers, View
+from boardctl.health.keeper import HealthKeeper
 from boardctl.pgn.openings import name_opening
 from boardctl.runtime.household import RECENT_PLAYERS
 from boardctl.runtime.session import Session
@@ -62,6 +63,7 @@ class App:
         self._session = Session(
             hardware.started_at, config, data_dir, overrides or {}, self._report_storage, hardware.interrupt
         )
+        self._health = HealthKeeper(data_dir, config.ignore, self.tell)
         self._built: tuple[View, dict[str, Any], View] | None = None
         self._frame: Frame | None = None
         self._layout: object = None
@@ -134,6 +136,7 @@ class App:
         self._follow_store(now)
         self._show(now, pressed=any(isinstance(event, Pressed) for event in events))
         self._session.save()
+        self._count_faults()
         # Only now, so that whoever asked finds the view already changed.
         for future, refusal in answers:
             if future.set_running_or_notify_cancel():
@@ -142,6 +145,7 @@ class App:
     def flush(self) -> None:
         """Wait until the game is on disk."""
         self._session.flush()
+        self._health.flush()
 
     def close(self) -> None:
         """Save the game and close the companions. Whoever opened the hardware closes it."""
@@ -149,6 +153,7 @@ class App:
             with self._guarded("the game"):  # if that is what broke, its trace is needed all the more
                 self._session.advance(self.hardware.now())
             self._session.close()
+            self._health.close()
         finally:
             for companion in self.companions:
                 with self._guarded(type(companion).__name__):
@@ -164,12 +169,18 @@ class App:
                 self._failed.add((part, type(error)))
                 _log.exception("A bug in %s", part)
 
+    def _count_faults(self) -> None:
+        table = self._session.table
+        with self._guarded("the counting of weak squares"):
+            self._health.follow(table.now, table.switches, table.view)
+
     def _report_storage(self, text: str) -> None:
         self.send(Fault("storage", text))
 
     def _take(self, event: Event) -> None:
         if isinstance(event, Scanned):
             self._session.scan(event.ms, event.switches)
+            self._count_faults()
         elif isinstance(event, Pressed):
             now = self._session.advance(event.ms)
             self._session.household.note_press(now)

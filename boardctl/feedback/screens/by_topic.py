@@ -214,7 +214,7 @@ def _result(scene: Scene) -> Screen:
         return Screen(Card(title, f"{_REMINDERS}\nLast game: {outcome}"), keys)
     last = clipped("! " + words.fault(view.faults[0]), WIDTH) if view.faults else "Set up to play again."
     if not view.faults:
-        last = "\n".join(players.after_game(view)) or last
+        last = view.health_line or "\n".join(players.after_game(view)) or last
     if view.first_ending:
         last = words.kept(view.first_ending)
     elif queries.has_left_ending(view):
