@@ -19,7 +19,7 @@ from boardctl.config import Config
 from boardctl.feedback.message import Situation
 from boardctl.game.requests import ServiceRequest, ShowPairingCode
 from boardctl.game.view import PageAddress, View
-from boardctl.web import address, choices, commands, files, limits
+from boardctl.web import address, choices, commands, files, health, limits
 from boardctl.web.games import Games
 from boardctl.web.guard import ConnectionGate, Guard, add_headers
 from boardctl.web.lichess import LichessRoutes
@@ -77,6 +77,7 @@ class WebServer(Companion):
         files.add_routes(app.router)
         commands.add_routes(app.router, send)
         choices.add_routes(app.router, send, lambda: live.situation)
+        health.add_routes(app.router, data_dir)
         live.add_to(app.router)
         self._games.add_to(app.router)
         self._pairing_routes.add_to(app.router)

@@ -4,6 +4,7 @@ import { h, put, reporting, setText } from "./dom.js";
 import { editorScreen } from "./editor.js";
 import { gameScreen } from "./game.js";
 import { gamesScreen } from "./games.js";
+import { healthScreen } from "./health.js";
 import { finishLinking } from "./lichess.js";
 import { follow, live, reconnect } from "./live.js";
 import { playScreen } from "./play.js";
@@ -18,6 +19,7 @@ const SCREENS = [
   [/^#\/games$/, gamesScreen, "#/games"],
   [/^#\/ratings$/, ratingsScreen, "#/ratings"],
   [/^#\/settings$/, settingsScreen, "#/settings"],
+  [/^#\/health$/, healthScreen, "#/settings"],
   [/^#\/position$/, editorScreen, "#/"],
   [/^/, playScreen, "#/"],
 ];

@@ -51,6 +51,7 @@ export function settingsScreen(signal) {
       Object.entries(live.hello.settings).map(setting),
     ),
     lichessCard(),
+    h("div.actions", {}, h("a.button", { href: "#/health" }, "Weak squares")),
     h("div.actions", {}, button("Invite a guest", inviteGuest), button("Unpair all devices", unpairAll)),
   );
   follow((topic) => topic === "state" && show(), signal);
