@@ -78,6 +78,28 @@ def orders(output):
     return re.findall(r"^would run: (.*)$", output, re.MULTILINE)
 
 
+@pytest.mark.parametrize(
+    ("path", "text", "is_set"),
+    [
+        ("/boot/firmware/cmdline.txt", "rootwait cfg80211.ieee80211_regdom=DE\n", True),
+        ("/etc/modprobe.d/cfg80211.conf", "options cfg80211 ieee80211_regdom=DE\n", True),
+        ("/boot/firmware/cmdline.txt", "rootwait cfg80211.ieee80211_regdom=00\n", False),
+        ("/etc/modprobe.d/cfg80211.conf", "# options cfg80211 ieee80211_regdom=DE\n", False),
+    ],
+)
+def test_a_missing_wifi_country_is_named_with_its_cure(pi, path, text, is_set):
+    pi.write("/usr/sbin/NetworkManager", "")
+    pi.write(path, text)
+    output = pi.install()
+    assert ("do_wifi_country" not in output) == is_set
+    assert "dnsmasq-base" in orders(output)[0]
+
+
+def test_without_networkmanager_nothing_is_installed_for_wifi(pi):
+    output = pi.install()
+    assert "NetworkManager is not installed" in output and "dnsmasq" not in output
+
+
 def test_a_first_install(pi):
     output = pi.install(SUDO_USER="builder")
     for name, place in {
