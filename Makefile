@@ -8,7 +8,7 @@ DEV := .venv/.dev
 BIOME_VERSION := 2.6.11
 BIOME_DIR := .venv/biome-$(BIOME_VERSION)
 BIOME := $(BIOME_DIR)/node_modules/.bin/biome
-TEST_PACKAGES := arduino-core-avr avr-libc avrdude chromium duktape espeak-ng gcc gcc-avr libc6-dev libelf-dev \
+TEST_PACKAGES := arduino-core-avr avr-libc avrdude chromium dbus-daemon duktape espeak-ng gcc gcc-avr libc6-dev libelf-dev \
 	libsimavr-dev make pgn-extract shellcheck simavr stockfish strace systemd udev
 
 .PHONY: run demo test lint benchmarks test-packages clean

@@ -6,7 +6,7 @@ import chess
 
 from boardctl.basics import Millis
 from boardctl.game import commands as do
-from boardctl.game import partners
+from boardctl.game import partners, wifi
 from boardctl.game import requests as ask
 from boardctl.game.edits import Delete, Undo
 from boardctl.game.household import POINTS, is_ours, may_be_given
@@ -25,6 +25,8 @@ def refusal(view: View, asked: do.Command | ask.ServiceRequest, now: Millis) -> 
     if why := allowed_online.refusal(view, asked):
         return why
     match asked:
+        case wifi.WifiRequest():
+            return wifi.refusal(view.wifi, asked, view.online.playing)
         case do.Proceed() if not view.reading.arranging:
             return "The pieces are set up already"
         case do.Proceed() | do.NamePlayers() if view.placing:

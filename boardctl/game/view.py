@@ -14,6 +14,7 @@ from boardctl.game.names import same_person
 from boardctl.game.online.status import Joined, Online
 from boardctl.game.record import GameRecord
 from boardctl.game.settings import Settings
+from boardctl.game.wifi import Wifi
 from boardctl.reading.report import Report
 from boardctl.rules.clock import Clock
 from boardctl.rules.ending import Reason
@@ -66,8 +67,12 @@ class HealthLine(NamedTuple):
     health_line: str
 
 
+class WifiNews(NamedTuple):
+    wifi: Wifi
+
+
 # Each sets the view's fields of the same names.
-Extra = CoachOffers | PageAddress | PairingCode | RecentPlayers | OnlineNews | HealthLine
+Extra = CoachOffers | PageAddress | PairingCode | RecentPlayers | OnlineNews | HealthLine | WifiNews
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,6 +122,7 @@ class View:
     players: tuple[str, ...] = ()  # names used before, the latest first
     health_line: str = ""  # the last game has shown a switch or a magnet to be weak
     online: Online = field(default_factory=Online)
+    wifi: Wifi = field(default_factory=Wifi)
     household: Household = field(default_factory=Household)
 
     @property

@@ -1,0 +1,1 @@
+"""The hotspot, and joining a network, through NetworkManager."""
