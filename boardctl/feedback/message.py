@@ -8,7 +8,7 @@ import chess
 
 from boardctl.basics import Millis
 from boardctl.feedback import words
-from boardctl.feedback.display.layout import Address, Card, Diagram, Play, Promotion
+from boardctl.feedback.display.layout import Address, Card, Diagram, Hotspot, Play, Promotion
 from boardctl.feedback.screens import by_topic, menu
 from boardctl.feedback.screens.choices import Choice, Listing, Opener, Screen, offered
 from boardctl.feedback.screens.position import DIAGRAM
@@ -46,10 +46,11 @@ class Situation:
     cursor: int = 0  # in whatever list it shows
 
     def scene(self, now: Millis) -> Scene:
-        """As if display and buttons were fitted. The pairing code is only for those who see the real one."""
+        """As if display and buttons were fitted. Codes and keys are only for those who see the real one."""
         outputs = replace(self.outputs, display=True, buttons=True)
+        wifi = replace(self.view.wifi, hotspot_password="")
         return Scene(
-            replace(self.view, pairing_code="", pairing_key=""),
+            replace(self.view, pairing_code="", pairing_key="", wifi=wifi),
             now,
             outputs,
             stuck=self.stuck,
@@ -109,6 +110,8 @@ def in_words(found: Screen | Listing, aside: str = "") -> Message:
                 lines = [move, *note.split("\n")]
             case Address(url):
                 title, lines = words.SCAN, [url]
+            case Hotspot(name, password):
+                title, lines = words.SCAN_TO_JOIN, [name, password and f"Password: {', '.join(password)}"]
             case Diagram(board_fen, caption=caption):
                 title, lines = (
                     DIAGRAM.label,

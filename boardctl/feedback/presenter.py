@@ -12,7 +12,7 @@ from boardctl.basics import Button, Frame, Millis, Tune
 from boardctl.feedback import lights, sounds, times, words
 from boardctl.feedback.display.layout import Address, Body, Card, Layout, Play, Resting, Rows, sheets
 from boardctl.feedback.message import Situation
-from boardctl.feedback.screens import by_topic, playing, position, preferences
+from boardctl.feedback.screens import by_topic, phone, playing, position, preferences
 from boardctl.feedback.screens.choices import Choice, Listing, Opener, Screen, Then, offered
 from boardctl.feedback.topics import (
     ARRANGING,
@@ -33,6 +33,7 @@ from boardctl.game.requests import ServiceRequest, ShowPairingCode, ShutDown
 from boardctl.game.view import View
 
 MENU_CLOSES_MS = 60_000
+PHONE_CLOSES_MS = 4 * 60_000  # someone has to fetch a phone, and find its camera
 SHEET_MS = 5000  # how long each sheet of a long text is shown
 NOTE_MS = 3000  # and each of several lines under the move
 DIAGRAM_MS = ADDRESS_MS = 10_000
@@ -169,7 +170,7 @@ class Presenter:
             self._pieces, self._stirred = pieces, now
         joined, self._link = view.record.link not in ("", self._link), view.record.link
         interrupted = joined or any(active.topic in INTERRUPTING for active in news)
-        if interrupted or now >= self._pressed + MENU_CLOSES_MS or not self._outputs.display:
+        if interrupted or now >= self._menu_closes() or not self._outputs.display:
             self._menu.clear()
         if interrupted and self._reply in known:
             self._dismiss(self._reply)
@@ -193,12 +194,16 @@ class Presenter:
             if other in self._active:
                 self._active[other].dismissed = True
 
+    def _menu_closes(self) -> Millis:
+        slow = any(place.opener is phone.first_step for place in self._menu)
+        return self._pressed + (PHONE_CLOSES_MS if slow else MENU_CLOSES_MS)
+
     def _resting(self, now: Millis) -> bool:
         return now >= self._stirred + REST_AFTER_MS
 
     def _expiries(self) -> Iterator[Millis]:
         if self._menu:
-            yield self._pressed + MENU_CLOSES_MS
+            yield self._menu_closes()
         for active, place in self._active.items():
             if active.topic in LIFETIMES_MS and not place.dismissed:
                 yield place.since + LIFETIMES_MS[active.topic]

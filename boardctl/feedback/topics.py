@@ -26,6 +26,7 @@ class Topic(enum.Enum):
     FALLEN_KING = enum.auto()
     FAULT = enum.auto()
     SWITCH = enum.auto()  # a square that is played around: more often for a piece than for a bad switch
+    WIFI = enum.auto()  # how joining a network goes
     SERVER_NEWS = enum.auto()
     CHALLENGE = enum.auto()
     WAITING = enum.auto()  # for an opponent online
@@ -66,6 +67,7 @@ LIFETIMES_MS = {
     Topic.REPLY: 6000,
     Topic.FAULT: 8000,
     Topic.SWITCH: 8000,
+    Topic.WIFI: 120_000,
     Topic.SERVER_NEWS: 5000,
     Topic.PROMOTION: 12_000,  # the choice stays on a button until the reply
     Topic.TOUCHED: 8000,
@@ -90,18 +92,19 @@ TONES = {
 }
 
 # Each of these closes the menu when it comes up.
-INTERRUPTING = frozenset({Topic.BLIND, Topic.FLAG, Topic.WAY_BACK, Topic.RESULT, Topic.PLAY})
+INTERRUPTING = frozenset({Topic.BLIND, Topic.FLAG, Topic.WAY_BACK, Topic.RESULT, Topic.PLAY, Topic.WIFI})
 
 # Anyone can ask to pair, so the code covers only these, which neither warn nor ask.
 _CALM = frozenset({*ARRANGING, Topic.NEXT_KIND, Topic.WAITING, Topic.RESULT, Topic.LIFT, Topic.PAUSED})
-_CALM |= {Topic.JUST_A_BOARD, Topic.READY, Topic.NOTICE, Topic.PLAY}
+_CALM |= {Topic.JUST_A_BOARD, Topic.READY, Topic.NOTICE, Topic.PLAY, Topic.WIFI}
 # These have only a line on the screen of the game, which must then stay in sight.
 _ON_ANOTHER_SCREEN = frozenset({Topic.DRAW, Topic.CHECK, Topic.LOW_TIME, Topic.QUESTION})
 
 # When the first comes up, it puts away any of the others that was up before.
 SUPERSEDES = {
     Topic.DRAW: {Topic.REMARK},
-    Topic.RESULT: {Topic.REMARK},
+    Topic.RESULT: {Topic.REMARK, Topic.WIFI},
+    **{topic: {Topic.WIFI} for topic in (*ARRANGING, Topic.LIFT, Topic.PLAY, Topic.WAY_BACK, Topic.CUE)},
 }
 
 
@@ -186,6 +189,8 @@ def _of_the_game(view: View, now: Millis) -> Iterator[ActiveTopic]:
             yield ActiveTopic(Topic.FAULT, fault)
     for wired in chess.scan_forward(reading.dead | reading.stuck):
         yield ActiveTopic(Topic.SWITCH, wired)
+    if view.wifi.attempt:
+        yield ActiveTopic(Topic.WIFI, view.wifi.attempt)
     yield from _in_the_lobby(view)
     if view.just_a_board:
         yield ActiveTopic(Topic.JUST_A_BOARD)

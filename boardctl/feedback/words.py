@@ -18,6 +18,7 @@ from boardctl.rules.names import side_name
 
 NAMED_SQUARES = 4  # on one line; the rest are named as these are put right
 
+SCAN_TO_JOIN = "Scan to join"
 SCAN = "Scan, or open"
 LEFT_UNFINISHED = "This game is kept, unfinished."
 CLOCK_RUNS_ON = f"Your {SERVER} clock runs on, so you may lose on time."

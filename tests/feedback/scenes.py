@@ -8,6 +8,7 @@ from boardctl.game import commands as do
 from boardctl.game.household import Household
 from boardctl.game.online.status import ListedGame, Offers, Online
 from boardctl.game.record import GameRecord, Partner
+from boardctl.game.wifi import Attempt, Outcome, Radio, Wifi
 from boardctl.reading.report import Guess, Question
 from tests.feedback.face import OK, Face
 from tests.lichess.offline import Joined
@@ -381,6 +382,13 @@ def phone(**options):
     face = after("", **options)
     if not options.get("without"):
         face.choose("Menu", "Phone")
+    return face
+
+
+@scene
+def wrong_password(**options):
+    face = after("", **options)
+    face.tell(wifi=Wifi(Radio.HOTSPOT, "Chess-0000", attempt=Attempt(1, "Home", Outcome.WRONG_PASSWORD)))
     return face
 
 

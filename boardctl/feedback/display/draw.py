@@ -19,6 +19,7 @@ from boardctl.feedback.display.layout import (
     Address,
     Card,
     Diagram,
+    Hotspot,
     Layout,
     Play,
     PlayerPanel,
@@ -63,6 +64,9 @@ def _upright(layout: Layout) -> Image:
             _rows(canvas, rows, layout.corner)
         case Promotion() as promotion:
             _promotion(canvas, promotion, layout)
+            return canvas.image
+        case Hotspot() as hotspot:
+            _hotspot(canvas, hotspot, layout)
             return canvas.image
         case Address() as address:
             _address(canvas, address.url, address.key, layout)
@@ -216,10 +220,27 @@ def _address(canvas: Canvas, url: str, key: str, layout: Layout) -> None:
     lines = wrapped(name + colon + port, room)
     if len(lines) > 1:
         lines = wrapped(name, room) + wrapped(colon + port, room)
+    rows = _keys_beside_code(canvas, layout.keys, left)
     heading = wrapped(layout.corner or words.SCAN, room)
-    for index, line in enumerate((heading + lines)[-(KEYS_TOP // LINE) :]):
+    for index, line in enumerate((heading + lines)[-rows:]):
         canvas.text(left, 1 + index * LINE, line)
-    _keys(canvas, layout.keys, left)
+
+
+def _hotspot(canvas: Canvas, hotspot: Hotspot, layout: Layout) -> None:
+    _qr_code(canvas, f"WIFI:T:WPA;S:{hotspot.name};P:{hotspot.password};;")
+    lines = layout.corner or words.SCAN_TO_JOIN, hotspot.name, "Password:", hotspot.password
+    for index, line in enumerate(lines):
+        canvas.text(HEIGHT + 3, 1 + index * LINE, clipped(line, WIDTH - HEIGHT - 2))
+    _keys_beside_code(canvas, layout.keys, HEIGHT + 3)
+
+
+def _keys_beside_code(canvas: Canvas, keys: tuple[tuple[Button, str], ...], left: int) -> int:
+    """Only two fit in a row, so Up has a row of its own. Returns how many rows are left for words."""
+    _keys(canvas, tuple(key for key in keys if key[0] is not Button.UP), left)
+    upper = key_labels(tuple(key for key in keys if key[0] is Button.UP))
+    for label in upper:
+        canvas.text(left, KEYS_TOP - LINE, label)
+    return KEYS_TOP // LINE - len(upper)
 
 
 def _qr_code(canvas: Canvas, url: str) -> bool:

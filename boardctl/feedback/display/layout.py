@@ -70,6 +70,14 @@ class Address:
 
 
 @dataclass(frozen=True, slots=True)
+class Hotspot:
+    """A QR code that puts a phone on the board's own Wi-Fi."""
+
+    name: str
+    password: str
+
+
+@dataclass(frozen=True, slots=True)
 class Diagram:
     """The position as it looks from White's seat."""
 
@@ -86,7 +94,7 @@ class Resting:
     step: int
 
 
-Body: TypeAlias = Play | Card | Rows | Promotion | Address | Diagram | Resting
+Body: TypeAlias = Play | Card | Rows | Promotion | Address | Hotspot | Diagram | Resting
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,6 +18,7 @@ from boardctl.feedback.screens import (
     just_a_board,
     menu,
     past_games,
+    phone,
     placing,
     players,
     playing,
@@ -51,7 +52,7 @@ _DISMISS = {Button.BACK: CLOSE, Button.OK: Choice("OK", then=Then.BACK)}
 # With no display, nobody knows that these are up, so they must not swallow a press.
 _ONLY_WORDS = frozenset(
     {Topic.REPLY, Topic.PAIRING, Topic.FAULT, Topic.SWITCH, Topic.TOUCHED, Topic.DOUBTFUL, Topic.WHICH_RESULT}
-    | {Topic.WHO_WON, Topic.SHELVED}
+    | {Topic.WHO_WON, Topic.SHELVED, Topic.WIFI}
 )
 
 
@@ -296,6 +297,7 @@ _SCREENS: dict[Topic, Callable[[Scene], Screen | Listing | None]] = {
         Card("Problem", words.fault(cast(commands.Fault, scene.about))), _DISMISS
     ),
     Topic.SWITCH: _switch,
+    Topic.WIFI: phone.news,
     Topic.PLACING: placing.screen,
     Topic.SHELVED: past_games.offer,
     Topic.WHO_WON: past_games.who_won,

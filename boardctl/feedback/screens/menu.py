@@ -10,8 +10,8 @@ import chess
 
 from boardctl.basics import Button
 from boardctl.feedback import words
-from boardctl.feedback.display.layout import Address, Card, Promotion
-from boardctl.feedback.screens import correcting, fair_game, past_games
+from boardctl.feedback.display.layout import Card, Promotion
+from boardctl.feedback.screens import correcting, fair_game, past_games, phone
 from boardctl.feedback.screens.choices import (
     BACK,
     Choice,
@@ -65,8 +65,7 @@ def _more(scene: Scene) -> Listing:
         choices.append(Choice(LABELS["players"], opens=players, name="players"))
     choices += fair_game.row(scene)
     choices.append(Choice("Settings", opens=settings, name="settings"))
-    if view.address:
-        choices.append(Choice("Phone", opens=_phone, value=words.code(view.pairing_code).strip()))
+    choices += phone.row(view)
     if problems := words.problems(scene):
         choices.append(Choice("Problems", opens=_problems, value=str(len(problems))))
     runs_on = view.online.playing or (view.record.on_server and view.clock)
@@ -321,11 +320,6 @@ LESSONS = Choice(LABELS["lessons"], opens=_lessons)
 def _puzzles(scene: Scene) -> Listing:
     names = [Choice(name, requests.StartPuzzle(name)) for name in scene.view.players]
     return Listing("Whose games?", [*names, Choice("Anyone's", requests.StartPuzzle(""))])
-
-
-def _phone(scene: Scene) -> Screen:
-    pair = Choice("Pair", requests.ShowPairingCode())
-    return Screen(Address(scene.view.address, scene.view.pairing_key), {Button.BACK: BACK, Button.OK: pair})
 
 
 def _problems(scene: Scene) -> Screen:
