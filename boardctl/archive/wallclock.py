@@ -12,11 +12,25 @@ _TIMESYNCD_MARK = "/run/systemd/timesync/synchronized"
 _UNKNOWN_ERROR_US = 16_000_000
 _MAXERROR = 3  # its place in adjtimex(2)'s struct timex, whose first fields are each as wide as a long
 
+_given_boot: float | None = None  # when the monotonic clock stood at zero, by a paired device's clock
+
+
+def take_date(seconds: float) -> None:
+    """From a paired device. It holds until the program stops, and never changes the system's clock."""
+    global _given_boot
+    _given_boot = seconds - time.monotonic()
+
 
 def true_time() -> float | None:
-    """Seconds since the epoch, or None unless the clock has a battery or is known to be synchronised."""
-    known = os.uname().machine in _PCS or os.path.exists(_TIMESYNCD_MARK) or _kernel_is_synchronised()
-    return time.time() if known else None
+    """Seconds since the epoch, by the system's clock or else a paired device's. None if neither is known."""
+    if system_knows():
+        return time.time()
+    return None if _given_boot is None else _given_boot + time.monotonic()
+
+
+def system_knows() -> bool:
+    """Whether its clock has a battery, or is known to be synchronised."""
+    return os.uname().machine in _PCS or os.path.exists(_TIMESYNCD_MARK) or _kernel_is_synchronised()
 
 
 def _kernel_is_synchronised() -> bool:

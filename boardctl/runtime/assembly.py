@@ -30,6 +30,7 @@ from boardctl.runtime.head_start import HeadStart
 if TYPE_CHECKING:
     from boardctl.mock.board import MockBoard
     from boardctl.web.server import WebServer
+    from boardctl.wifi.companion import WifiControl
 
 # Slow to load, and not needed to follow a game.
 _OUTPUTS = ("boardctl.feedback.display.draw", "luma.oled.device", "gpiozero")
@@ -114,7 +115,8 @@ def assemble(
         app.name_openings(True)
         _while_playing(app, on_turn, partial(_import, *_LATER, *["boardctl.web.server"] * config.web.enabled))
         _join_companions(app, config, data_dir, dgt)
-        yield Running(app, board, _serve_page(app, config, data_dir, board, needs_page))
+        radio = _join_wifi(app, on_turn) if _manages_wifi(config, mock) else None
+        yield Running(app, board, _serve_page(app, config, data_dir, board, radio, needs_page))
 
 
 def _open_hardware(
@@ -165,18 +167,33 @@ def _join_companions(app: App, config: Config, data_dir: Path, dgt: Path | None)
         app.join(DgtPort(dgt))
 
 
+def _manages_wifi(config: Config, mock: bool) -> bool:
+    """A hotspot is of use only if the page listens on it. A simulated board leaves its computer alone."""
+    return config.web.enabled and config.web.host in ("0.0.0.0", "::") and not mock
+
+
+def _join_wifi(app: App, on_turn: Callable[[Millis], None]) -> WifiControl:
+    _while_playing(app, on_turn, partial(_import, "boardctl.wifi.companion"))
+    from boardctl.wifi.companion import WifiControl
+
+    app.join(radio := WifiControl("SYSTEM", app.tell))
+    return radio
+
+
 def _serve_page(
-    app: App, config: Config, data_dir: Path, board: MockBoard | None, needed: bool
+    app: App, config: Config, data_dir: Path, board: MockBoard | None, radio: WifiControl | None, needed: bool
 ) -> WebServer | None:
     if not config.web.enabled:
         return None
     from boardctl.web.server import WebServer
 
     try:
-        web = WebServer(config, data_dir, app.send, board, lambda code: app.tell(PairingCode(code)))
+        web = WebServer(config, data_dir, app.send, board, lambda code: app.tell(PairingCode(code)), radio)
     except UserError as error:
         if needed:
             raise
+        if radio:
+            radio.close()
         app.send(Fault("page", f"No page: {error}"))
         return None
     app.join(web)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import chess
 from aiohttp import web
 
+from boardctl.archive import wallclock
 from boardctl.devices.process import monotonic
 from boardctl.feedback import times, words
 from boardctl.feedback.message import Situation
@@ -47,6 +48,9 @@ class LiveUpdates:
         self._look: asyncio.TimerHandle | None = None
         self._stirred = 0.0
         self._sent: dict[str, object] = {}
+
+    def is_watched(self) -> bool:
+        return bool(self._watchers)
 
     def changed(self) -> None:
         """Call after setting `view` or `situation`, from any thread."""
@@ -88,6 +92,7 @@ class LiveUpdates:
         hello = {
             "paired": True,
             "mock": bool(self.virtual_board),
+            "needs_date": not wallclock.system_knows(),
             "presets": PRESETS,
             "labels": words.LABELS,
             "settings": {name: setting._asdict() for name, setting in SETTINGS.items()},

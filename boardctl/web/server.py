@@ -19,7 +19,8 @@ from boardctl.config import Config
 from boardctl.feedback.message import Situation
 from boardctl.game.requests import ServiceRequest, ShowPairingCode
 from boardctl.game.view import PageAddress, View
-from boardctl.web import address, choices, commands, files, health, limits
+from boardctl.game.wifi import Wifi
+from boardctl.web import address, choices, commands, files, health, limits, wifi
 from boardctl.web.games import Games
 from boardctl.web.guard import ConnectionGate, Guard, add_headers
 from boardctl.web.lichess import LichessRoutes
@@ -29,8 +30,10 @@ from boardctl.web.pairing_routes import PairingRoutes
 
 if TYPE_CHECKING:
     from boardctl.mock.board import MockBoard
+    from boardctl.wifi.companion import WifiControl
 
 _ADDRESS_SECONDS = 10.0  # the network may come up, or change, after the board has started
+_SETTLING_SECONDS = 1.0  # the routes lag behind what the radio is asked to do
 _GOODBYE_SECONDS = 0.5
 _FIRST_SCAN_SECONDS = 10.0
 
@@ -53,11 +56,12 @@ class WebServer(Companion):
         send: Send,
         mock: MockBoard | None,
         on_pairing_code: Callable[[str], None],
+        radio: WifiControl | None = None,
     ) -> None:
         self._socket = address.listen(config.web.host, config.web.port)
         self._bound: str = self._socket.getsockname()[0]
         self.port: int = self._socket.getsockname()[1]
-        self._address = ("", -_ADDRESS_SECONDS)
+        self._found: tuple[str | None, float, Wifi] = (None, 0.0, Wifi())
         self._note = data_dir / address.ADDRESS_FILE
         self._pairing = pairing = Pairing(data_dir, on_pairing_code)
         with suppress(OSError):  # without it, `boardctl pair` goes by the config
@@ -82,6 +86,9 @@ class WebServer(Companion):
         self._games.add_to(app.router)
         self._pairing_routes.add_to(app.router)
         LichessRoutes(config.lichess.url, data_dir, send, lambda: live.view).add_to(app.router)
+        wifi.add_routes(app.router, send, radio)
+        if radio:
+            radio.in_use = live.is_watched
         if mock is not None:
             from boardctl.web.virtual_board import VirtualBoard
 
@@ -95,18 +102,22 @@ class WebServer(Companion):
     @property
     def address(self) -> str:
         """The page's URL as a phone needs it. Not every phone can look up a .local name."""
-        found, when = self._address
-        if time.monotonic() - when >= _ADDRESS_SECONDS:
-            host = self._bound
-            if address.is_everywhere(host):
-                host = address.network_address() or address.local_name()
-            found = address.url(host, self.port)
-            self._address = (found, time.monotonic())
-        return found
+        return address.url(self._host() or address.local_name(), self.port)
 
     @property
     def for_display(self) -> PageAddress:
-        return PageAddress(self.address, self._pairing.key)
+        """With no network it has no address, since nothing could reach one."""
+        return PageAddress(self.address if self._host() else "", self._pairing.key)
+
+    def _host(self) -> str | None:
+        if not address.is_everywhere(self._bound):
+            return self._bound
+        (host, until, then), now = self._found, self._live.view.wifi
+        if now != then or time.monotonic() >= until:
+            host = now.hotspot_address or address.network_address()
+            lasts = _ADDRESS_SECONDS if now == then else _SETTLING_SECONDS
+            self._found = (host, time.monotonic() + lasts, now)
+        return host
 
     def present(self, situation: Situation) -> None:
         self._live.situation = situation

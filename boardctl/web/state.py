@@ -19,6 +19,7 @@ from boardctl.rules.clock import Clock
 from boardctl.web.choices import choice_json, message_json
 from boardctl.web.request import Json
 from boardctl.web.sheet import guesses_json, written
+from boardctl.web.wifi import wifi_json
 
 # All that a guest gets: the game in play. The message is left out, since it can name past games and accounts.
 _FOR_GUESTS = (
@@ -83,6 +84,7 @@ def state_json(view: View, situation: Situation, now: Millis) -> Json:
         "levels": view.levels,
         "lessons": view.lessons,
         "players": view.players,
+        "wifi": wifi_json(view.wifi),
         "edits": view.household.edits,
     }
 

@@ -9,6 +9,7 @@ import { follow, live } from "./live.js";
 import { MoveList } from "./moves.js";
 import { nameThePlayers } from "./newgame.js";
 import { download, shareGame } from "./share.js";
+import { wifiCard } from "./wifi.js";
 import { Wood, arrange, woodOrder } from "./wood.js";
 
 const viewer = { flipped: false, side: null }; // `side` is the one played against a partner
@@ -68,7 +69,7 @@ export function playScreen(signal) {
   const side = h("div.side", {}, wood?.panel, news, controls, troubles, sheet);
   follow(show, signal);
   show();
-  return h("div.at-table.live", {}, h("h1.unseen", {}, "The game in play"), table, side);
+  return [wifiCard(signal, true), h("div.at-table.live", {}, h("h1.unseen", {}, "The game in play"), table, side)];
 }
 
 /** While a finished game is gone over, the line on the wood comes first, and the game's ending is a variation. */

@@ -6,6 +6,7 @@ import { lichessCard } from "./lichess.js";
 import { follow, live, reconnect } from "./live.js";
 import { clockField } from "./newgame.js";
 import { inviteGuest } from "./welcome.js";
+import { wifiCard } from "./wifi.js";
 
 export function settingsScreen(signal) {
   const controls = {};
@@ -50,6 +51,7 @@ export function settingsScreen(signal) {
       h("div.stack", {}, clock.element, h("small", {}, "Once a game has begun, a new clock waits for the next one.")),
       Object.entries(live.hello.settings).map(setting),
     ),
+    wifiCard(signal),
     lichessCard(),
     h("div.actions", {}, h("a.button", { href: "#/health" }, "Weak squares")),
     h("div.actions", {}, button("Invite a guest", inviteGuest), button("Unpair all devices", unpairAll)),
