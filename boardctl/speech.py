@@ -14,6 +14,7 @@ from boardctl.feedback.spoken import phrases
 from boardctl.game.commands import Fault
 
 PART = "speech"
+LAST_WORDS_S = 15.0  # well within the time that systemd gives the service to stop
 
 _log = logging.getLogger("boardctl")
 
@@ -27,7 +28,8 @@ class Speech(Companion):
         self._changed = threading.Event()
         self._closed = False
         self._trouble = ""
-        threading.Thread(target=self._run, name=PART, daemon=True).start()
+        self._thread = threading.Thread(target=self._run, name=PART, daemon=True)
+        self._thread.start()
 
     def present(self, situation: Situation) -> None:
         if situation.view.settings.speech or self._situation:
@@ -35,14 +37,21 @@ class Speech(Companion):
             self._changed.set()
 
     def close(self) -> None:
+        """Waits only at a shut-down, whose words say when the plug may be pulled."""
         self._closed = True
         self._changed.set()
+        if self._has_last_words():
+            self._thread.join(LAST_WORDS_S)
+
+    def _has_last_words(self) -> bool:
+        return bool((situation := self._situation) and situation.view.shutting_down)
 
     def _run(self) -> None:
         said: set[str] = set()
         while self._changed.wait():
             self._changed.clear()
-            if self._closed:
+            closed = self._closed
+            if closed and not self._has_last_words():
                 return
             situation = self._situation
             wanted = self._phrases(situation) if situation else ()
@@ -53,6 +62,8 @@ class Speech(Companion):
                 if phrase not in said and not self._changed.is_set():
                     said.add(phrase)
                     self._speak(phrase)
+            if closed and not self._changed.is_set():
+                return
 
     def _phrases(self, situation: Situation) -> tuple[str, ...]:
         try:

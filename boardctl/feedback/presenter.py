@@ -29,7 +29,7 @@ from boardctl.feedback.topics import (
     notice_texts,
 )
 from boardctl.game.commands import Command
-from boardctl.game.requests import ServiceRequest, ShowPairingCode, ShutDown
+from boardctl.game.requests import ServiceRequest, ShowPairingCode
 from boardctl.game.view import View
 
 MENU_CLOSES_MS = 60_000
@@ -39,8 +39,6 @@ NOTE_MS = 3000  # and each of several lines under the move
 DIAGRAM_MS = ADDRESS_MS = 10_000
 REST_AFTER_MS = 5 * 60_000
 REST_STEP_MS = 60_000
-
-_SHUTTING_DOWN = Card("Shutting down", "Once this display is dark, wait 15 seconds and then pull the plug.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,7 +82,8 @@ class Presenter:
 
     def refuse(self, text: str, now: Millis) -> None:
         """Say why a command was refused."""
-        self._say(Card("Not possible", words.sentence(text)))
+        self._reply = ActiveTopic(Topic.REPLY, Card("Not possible", words.sentence(text)))
+        self._active.pop(self._reply, None)
 
     def press(self, button: Button, view: View, now: Millis) -> list[Command | ServiceRequest]:
         self._take_in(view, now)
@@ -114,9 +113,7 @@ class Presenter:
         self._stirred = now
         if choice.then in (Then.BACK, Then.DONE):
             self._dismiss(active)
-        if isinstance(choice.sends, ShutDown):
-            self._say(_SHUTTING_DOWN)
-        elif isinstance(choice.sends, ServiceRequest):
+        if isinstance(choice.sends, ServiceRequest):
             # The answer may be the very remark or code that was dismissed before.
             again = Topic.PAIRING if isinstance(choice.sends, ShowPairingCode) else Topic.REMARK
             for other in self._active:
@@ -180,12 +177,8 @@ class Presenter:
                 self._dismiss(active)
         quiet = any(active.topic is Topic.JUST_A_BOARD for active, _ in self._standing(now))
         for active in reversed(news):
-            if not starting and not quiet and active.about is not _SHUTTING_DOWN:
+            if not starting and not quiet:
                 self._tune = sounds.TUNES.get(active.topic, self._tune)
-
-    def _say(self, card: Card) -> None:
-        self._reply = ActiveTopic(Topic.REPLY, card)
-        self._active.pop(self._reply, None)
 
     def _dismiss(self, active: ActiveTopic | None) -> None:
         if active is None:

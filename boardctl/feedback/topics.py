@@ -20,6 +20,7 @@ from boardctl.game.view import Phase, View
 
 class Topic(enum.Enum):
     REPLY = enum.auto()  # the answer to a button
+    SHUTTING_DOWN = enum.auto()
     BLIND = enum.auto()
     FLAG = enum.auto()
     PAIRING = enum.auto()
@@ -92,7 +93,8 @@ TONES = {
 }
 
 # Each of these closes the menu when it comes up.
-INTERRUPTING = frozenset({Topic.BLIND, Topic.FLAG, Topic.WAY_BACK, Topic.RESULT, Topic.PLAY, Topic.WIFI})
+INTERRUPTING = frozenset({Topic.BLIND, Topic.FLAG, Topic.WAY_BACK, Topic.RESULT, Topic.PLAY})
+INTERRUPTING |= {Topic.WIFI, Topic.SHUTTING_DOWN}
 
 # Anyone can ask to pair, so the code covers only these, which neither warn nor ask.
 _CALM = frozenset({*ARRANGING, Topic.NEXT_KIND, Topic.WAITING, Topic.RESULT, Topic.LIFT, Topic.PAUSED})
@@ -160,6 +162,8 @@ def notice_texts(topics: Iterable[ActiveTopic]) -> tuple[str, ...]:
 
 
 def active_topics(view: View, now: Millis) -> list[ActiveTopic]:
+    if view.shutting_down:
+        return [ActiveTopic(Topic.SHUTTING_DOWN)]
     topics = list(_of_the_game(view, now))
     if view.pairing_code and not queries.is_ticking(view):
         kinds = [active.topic for active in topics]

@@ -71,8 +71,22 @@ class WifiNews(NamedTuple):
     wifi: Wifi
 
 
+class ShuttingDown(NamedTuple):
+    shutting_down: bool
+
+
 # Each sets the view's fields of the same names.
-Extra = CoachOffers | PageAddress | PairingCode | RecentPlayers | OnlineNews | HealthLine | WifiNews
+# Each sets the view's fields of the same names.
+Extra = (
+    CoachOffers
+    | PageAddress
+    | PairingCode
+    | RecentPlayers
+    | OnlineNews
+    | HealthLine
+    | WifiNews
+    | ShuttingDown
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,6 +136,7 @@ class View:
     players: tuple[str, ...] = ()  # names used before, the latest first
     health_line: str = ""  # the last game has shown a switch or a magnet to be weak
     online: Online = field(default_factory=Online)
+    shutting_down: bool = False
     wifi: Wifi = field(default_factory=Wifi)
     household: Household = field(default_factory=Household)
 

@@ -22,7 +22,7 @@ from boardctl.devices.pi import Pi
 from boardctl.devices.realtime import RealtimeHardware
 from boardctl.game.commands import Fault
 from boardctl.game.requests import ServiceRequest, ShutDown
-from boardctl.game.view import PairingCode, View
+from boardctl.game.view import PairingCode, ShuttingDown, View
 from boardctl.pgn import openings
 from boardctl.runtime.app import App
 from boardctl.runtime.head_start import HeadStart
@@ -50,8 +50,8 @@ class Running:
 class _System(Companion):
     """Logs faults, for whoever reads the journal, and shuts the system down when asked."""
 
-    def __init__(self, send: Send, *, mock: bool) -> None:
-        self._send, self._mock = send, mock
+    def __init__(self, send: Send, tell: Callable[[ShuttingDown], None], *, mock: bool) -> None:
+        self._send, self._tell, self._mock = send, tell, mock
         self._faults: dict[str, str] = {}
 
     def show(self, view: View) -> None:
@@ -66,6 +66,7 @@ class _System(Companion):
             return False
         if self._mock:
             raise UserError("A simulated board has nothing to shut down")
+        self._tell(ShuttingDown(True))
         threading.Thread(target=self._power_off, name="shutdown", daemon=True).start()
         return True
 
@@ -73,6 +74,7 @@ class _System(Companion):
         try:
             service.power_off()
         except UserError as refusal:
+            self._tell(ShuttingDown(False))
             self._send(Fault("shutdown", str(refusal)))
             threading.Event().wait(10)
             self._send(Fault("shutdown"))
@@ -102,7 +104,7 @@ def assemble(
         hardware, board = _open_hardware(config, data_dir, mock, head_start)
         stack.callback(hardware.close)
         app = stack.enter_context(closing(App(config, hardware, data_dir, overrides)))
-        app.companions.append(_System(app.send, mock=mock))
+        app.companions.append(_System(app.send, app.tell, mock=mock))
         app.name_openings(False)
         app.draw_pictures(False)
         app.await_switches()

@@ -26,6 +26,7 @@ _FOR_GUESTS = (
     *("fen", "start_fen", "moves", "result", "in_step", "clock", "chess960", "white", "black"),
     *("played", "played_sans", "labels", "illegal", "inferred", "guesses", "variations", "first_ending"),
     *("outcome", "phase", "turn", "check", "opening", "balance", "captured", "orientation", "practice"),
+    "shutting_down",
 )
 
 
@@ -84,6 +85,7 @@ def state_json(view: View, situation: Situation, now: Millis) -> Json:
         "levels": view.levels,
         "lessons": view.lessons,
         "players": view.players,
+        "shutting_down": view.shutting_down,
         "wifi": wifi_json(view.wifi),
         "edits": view.household.edits,
     }

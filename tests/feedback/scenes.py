@@ -393,6 +393,13 @@ def wrong_password(**options):
 
 
 @scene
+def shutting_down(**options):
+    face = after("e4", **options)
+    face.tell(shutting_down=True)
+    return face
+
+
+@scene
 def pairing(**options):
     face = after("", **options)
     face.tell(pairing_code="204816")

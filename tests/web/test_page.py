@@ -399,8 +399,13 @@ def test_a_flag_in_doubt_is_answered_either_way_and_the_board_shut_down(serve, v
     phone.press("Shut down")
     assert served.requests == []
     phone.confirm("Yes")
-    expect(phone.page.get_by_text("then pull the plug")).to_be_visible()
     assert served.requests == [ShutDown()]
+    served.show(replace(served.view, shutting_down=True))
+    expect(phone.page.get_by_text("then pull the plug")).to_be_visible()
+    served.close()
+    expect(phone.page.locator("#stale")).to_contain_text("The board has shut down.")
+    phone.page.close()
+    phone.errors = [error for error in phone.errors if "ERR_CONNECTION" not in error]
 
 
 def test_the_page_rounds_a_clock_as_the_display_does(served, visit):

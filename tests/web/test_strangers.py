@@ -30,6 +30,7 @@ GUESTS_FIELDS = {
     *("fen", "start_fen", "moves", "result", "in_step", "clock", "chess960", "white", "black", "played"),
     *("played_sans", "labels", "illegal", "inferred", "guesses", "variations", "first_ending", "outcome"),
     *("phase", "turn", "check", "opening", "balance", "captured", "orientation", "practice"),
+    "shutting_down",
 }
 PARTS = {"name": "main.js", "color": "white", "kind": "p", "id": "1", "square": "e2", "button": "ok"}
 

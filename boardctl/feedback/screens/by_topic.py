@@ -47,6 +47,7 @@ _TITLES = {
     RemarkKind.PUZZLE: "Puzzle",
     RemarkKind.SOLVED: "Solved!",
 }
+_SHUTTING_DOWN = Card("Shutting down", "Once the display is dark, wait 15 seconds and then pull the plug.")
 _DISMISS = {Button.BACK: CLOSE, Button.OK: Choice("OK", then=Then.BACK)}
 
 # With no display, nobody knows that these are up, so they must not swallow a press.
@@ -289,6 +290,7 @@ def _pairing(scene: Scene) -> Screen:
 
 _SCREENS: dict[Topic, Callable[[Scene], Screen | Listing | None]] = {
     Topic.REPLY: lambda scene: Screen(cast(Card, scene.about), _DISMISS),
+    Topic.SHUTTING_DOWN: lambda scene: Screen(_SHUTTING_DOWN),
     Topic.PAIRING: _pairing,
     Topic.BLIND: _blind,
     Topic.FLAG: _flag,

@@ -63,10 +63,17 @@ async function open() {
   await reporting(async () => show(await make(signal, ...location.hash.match(pattern).slice(1))), fail)();
 }
 
+function whyStale() {
+  if (live.state?.shutting_down) return "The board has shut down. This page comes back when it is switched on again.";
+  if (["joining", "starting"].includes(live.state?.wifi?.radio)) return "The board is changing its network. Its display says what to do next.";
+  return "No word from the board, so this may be out of date. Reconnecting…";
+}
+
 follow((topic) => {
   const wasStale = document.body.classList.contains("is-stale");
   document.body.classList.toggle("is-stale", live.stale);
   document.body.classList.toggle("is-live", !live.stale && Boolean(live.state));
+  if (live.stale) setText(document.getElementById("stale"), whyStale());
   document.getElementById("stale").hidden = !live.stale;
   if (live.stale || live.state) setText(document.getElementById("link"), live.stale ? "Not connected" : "Live");
   if (topic === "stranger") setText(document.getElementById("link"), "Not paired");
