@@ -21,6 +21,7 @@ _LONGEST_NAME = 32  # bytes, by IEEE 802.11
 # None is wide or looks like another, so twelve fit beside the QR code and can be typed.
 _LETTERS = "abcdefhjknprstuyz3478"
 _PASSWORD_LETTERS = 12
+_CHANNELS = (1, 6, 11)
 _PRIVACY = 0x1  # NM80211ApFlags
 _PSK, _ENTERPRISE, _SAE, _OWE, _OWE_BESIDE_OPEN = 0x100, 0x200, 0x400, 0x800, 0x1000  # NM80211ApSecurityFlags
 
@@ -117,7 +118,13 @@ def hotspot_profile(name: str, password: str) -> Profile:
             "type": ("s", "802-11-wireless"),
             "autoconnect": ("b", False),
         },
-        "802-11-wireless": {"ssid": ("ay", name.encode()), "mode": ("s", "ap"), "band": ("s", "bg")},
+        "802-11-wireless": {
+            "ssid": ("ay", name.encode()),
+            "mode": ("s", "ap"),
+            "band": ("s", "bg"),
+            # Left to itself, NetworkManager may pick channel 13, which phones from some countries never see.
+            "channel": ("u", secrets.choice(_CHANNELS)),
+        },
         "802-11-wireless-security": {
             "key-mgmt": ("s", Security.WPA.value),
             "psk": ("s", password),

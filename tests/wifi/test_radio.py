@@ -34,6 +34,7 @@ def test_nothing_is_opened_until_phone_is_chosen(board, manager):
     wifi = board.reaches("hotspot")
     assert board.shown == Hotspot(wifi.network, manager.up.password)
     assert manager.up.get("802-11-wireless-security", "key-mgmt") == "wpa-psk"
+    assert 1 <= manager.up.get("802-11-wireless", "channel") <= 11
     assert manager.on_disk == []
     board.wait(3 * 60_000)
     board.choose("Turn off")
