@@ -383,7 +383,7 @@ def test_a_stored_result_that_rests_on_a_guess_is_confirmed_with_one_tap(served,
     expect(phone.page.get_by_role("list", name="Moves")).to_contain_text("may have been Qxh7 or Qxe5+")
 
 
-def test_a_flag_in_doubt_is_answered_either_way_and_the_board_shut_down(serve, visit):
+def test_a_flag_in_doubt_is_answered_either_way(serve, visit):
     served = serve(clock="15 s")
     phone = visit(served, **PHONE)
     expect(phone.page.get_by_role("timer", name="white clock")).to_have_text("0:15.0")
@@ -395,6 +395,9 @@ def test_a_flag_in_doubt_is_answered_either_way_and_the_board_shut_down(serve, v
     phone.press("No")
     expect(phone.status).to_contain_text("White winsBlack ran out of time")
 
+
+def test_a_board_that_was_shut_down_is_not_taken_for_lost(served, visit):
+    phone = visit(served, **PHONE)
     phone.press("More")
     phone.press("Shut down")
     assert served.requests == []
