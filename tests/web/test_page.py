@@ -383,17 +383,17 @@ def test_a_stored_result_that_rests_on_a_guess_is_confirmed_with_one_tap(served,
     expect(phone.page.get_by_role("list", name="Moves")).to_contain_text("may have been Qxh7 or Qxe5+")
 
 
-def test_a_flag_in_doubt_is_answered_either_way(serve, visit):
+@pytest.mark.parametrize(
+    ("answer", "status"), [("Yes", "2. exd5"), ("No", "Black winsWhite ran out of time")]
+)
+def test_a_flag_in_doubt_is_answered_either_way(serve, visit, answer, status):
     served = serve(clock="15 s")
     phone = visit(served, **PHONE)
     expect(phone.page.get_by_role("timer", name="white clock")).to_have_text("0:15.0")
     served.play("e4 d5")
     served.touch("-e4", gap=16_000)
-    phone.press("Yes")
-    expect(phone.status).to_contain_text("2. exd5")
-    served.touch("-d8", gap=16_000)
-    phone.press("No")
-    expect(phone.status).to_contain_text("White winsBlack ran out of time")
+    phone.press(answer)
+    expect(phone.status).to_contain_text(status)
 
 
 def test_a_board_that_was_shut_down_is_not_taken_for_lost(served, visit):
