@@ -5,6 +5,7 @@ from dataclasses import replace
 from urllib.parse import unquote
 
 import chess
+import pytest
 from playwright.sync_api import expect
 
 from boardctl.feedback.times import time_text
