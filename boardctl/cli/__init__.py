@@ -20,6 +20,8 @@ _MODULES = {
     "games": "games",
     "export": "export",
     "import": "import_games",
+    "backup": "backup",
+    "restore": "restore",
     "name": "name",
     "result": "result",
     "edit": "edit",

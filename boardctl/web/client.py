@@ -49,6 +49,9 @@ class RunningBoard:
     def look_at(self, game_id: int) -> None:
         self._ask("PATCH", f"/api/games/{game_id}", body={})
 
+    def tell_of_restore(self, settings: list[str]) -> None:
+        self._ask("POST", "/api/restored", body={"settings": " ".join(settings)})
+
     def _ask(self, method: str, path: str, *wanted: str, body: object = None) -> list[Any]:
         place = address.url(self._host, self._port)
         headers = {"Authorization": f"Bearer {self._token}"}

@@ -1,0 +1,188 @@
+"""Opens a backup, and trusts nothing in it. No part is ever unpacked to a file."""
+
+from __future__ import annotations
+
+import io
+import json
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from boardctl.archive import rows
+from boardctl.archive.database import DamagedError
+from boardctl.archive.store import RESULTS
+from boardctl.backup import layout, wiring
+from boardctl.basics import UserError
+from boardctl.game.household import Help
+from boardctl.game.json_codec import from_json
+from boardctl.game.settings import Settings
+from boardctl.textfile import decode
+
+FOREIGN = "not a boardctl backup"
+_BLANK_LINES = 10  # that an editor may have added; a huge part must not be read to its end for them
+_KEY = re.compile(r"[\w-]{1,120}", re.ASCII)  # it becomes part of a file's name
+_FIRST_PART = re.compile(rb"PK\x03\x04.{26}" + re.escape(layout.PGN.encode()), re.DOTALL)
+# What zipfile, JSON and python-chess raise for bytes that are not what they should be.
+_BAD = (
+    *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, DamagedError, AssertionError),
+    *(ValueError, TypeError, LookupError, AttributeError, OverflowError),
+)
+
+
+class _Bounded(io.BufferedReader):
+    """zipfile reads a zip's whole list of names at once, and that of a foreign one may fill the memory."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        if size and size > layout.MOST_SMALL_BYTES:
+            raise UserError(FOREIGN)
+        return super().read(size)
+
+
+class Backup:
+    """Each method raises UserError, with a cause that names no file."""
+
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self._archive = archive
+        # Someone may have unpacked it, and packed its folder again.
+        found = [name for name in archive.namelist() if name.rpartition("/")[2] == layout.ABOUT]
+        if len(found) != 1:
+            raise UserError(FOREIGN)
+        self._folder = found[0].removesuffix(layout.ABOUT)
+        with _reading(layout.ABOUT):
+            about = json.loads(self._text(layout.ABOUT))
+            if not isinstance(about, dict) or type(about.get("boardctl_backup")) is not int:
+                raise UserError(FOREIGN)
+            if about["boardctl_backup"] > layout.FORMAT:
+                raise UserError("it is from a newer boardctl; update this one")
+            self.count, self._notes = from_json(int, about["games"]), from_json(int, about["notes"])
+        self.unpacked_bytes = sum(entry.file_size for entry in archive.infolist())
+        if self.unpacked_bytes > layout.MOST_UNPACKED_BYTES:
+            raise UserError(f"it unpacks to more than the limit of {layout.MOST_UNPACKED_BYTES >> 30} GB")
+        with _reading(layout.PLAYERS):
+            players = json.loads(self._text(layout.PLAYERS))
+            given = {name: value for name, value in players["settings"].items() if hasattr(Settings, name)}
+            settings = Settings().changed(given)
+            self.settings = {name: getattr(settings, name) for name in given}
+            self.help: dict[str, Any] = dict(players["help"])
+            for each in self.help.values():
+                from_json(Help, each)
+        with _reading(layout.WIRING):
+            self.wiring = wiring.checked(self._text(layout.WIRING), layout.WIRING)
+
+    def games(self, *, prove: bool = False) -> Iterator[dict[str, Any]]:
+        """Rows, by id. To `prove` one is to export it, as the board will have to."""
+        last = 0
+        for place, given in self._lines(layout.GAMES, self.count):
+            with _reading(place):
+                row = {name: given[name] for name in layout.COLUMNS}
+                _require(all(type(row[name]) in kinds for name, kinds in layout.COLUMNS.items()))
+                _require(last < row["id"] <= layout.HIGHEST_ID and _KEY.fullmatch(row["key"]))
+                if prove:
+                    _prove(row)
+            last = row["id"]
+            yield row
+
+    def notes(self) -> Iterator[tuple[str, str, dict[str, Any]]]:
+        """A topic, a game's key, and the values."""
+        for place, given in self._lines(layout.NOTES, self._notes):
+            with _reading(place):
+                topic, key, values = given["topic"], given["key"], dict(given["values"])
+                if topic == layout.DELETED:
+                    _require(0 < from_json(int, values["id"]) <= layout.HIGHEST_ID)
+                elif topic == "hints":
+                    _require(all(map(str.isdecimal, values)))
+                elif topic == "puzzles":
+                    for fen, chess960, move in (*values.get("unsolved", ()), *values.get("solved", ())):
+                        _require((type(fen), type(chess960), type(move)) == (str, bool, str))
+                else:
+                    continue
+                _require(_KEY.fullmatch(key))
+            yield topic, key, values
+
+    def _open(self, name: str) -> IO[bytes]:
+        try:
+            entry = self._archive.getinfo(self._folder + name)
+        except KeyError:
+            raise UserError(f"it is not whole: {name} is missing") from None
+        # zipfile unpacks the other methods without a bound.
+        if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) or entry.flag_bits & 1:
+            raise UserError("it was packed again with a password or an unusual method; give the original")
+        return self._archive.open(entry)
+
+    def _text(self, name: str) -> str:
+        raw = b""
+        with self._open(name) as part:
+            while chunk := part.read(2**16):
+                raw += chunk
+                _require(len(raw) <= layout.MOST_SMALL_BYTES)
+        return decode(raw)[0]
+
+    def _lines(self, name: str, count: int) -> Iterator[tuple[str, Any]]:
+        number = blank = 0
+        with _reading(name), io.BufferedReader(self._open(name)) as part:  # type: ignore[type-var]
+            while line := part.readline(layout.MOST_LINE_BYTES):
+                if not line.strip():
+                    blank += 1
+                    _require(blank <= count + _BLANK_LINES)
+                    continue
+                number += 1
+                with _reading(place := f"{name}, line {number + blank}"):
+                    _require(number <= count)
+                    values = json.loads(line)
+                yield place, values
+            _require(number == count)
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[Backup]:
+    with ExitStack() as stack:
+        if path.is_dir():
+            raise UserError("this is a folder; give the zip file")
+        try:
+            if path.stat().st_size > layout.MOST_BYTES:
+                raise UserError(f"larger than the limit of {layout.MOST_BYTES >> 30} GB")
+            if not path.is_file():
+                raise UserError(FOREIGN)
+            file = stack.enter_context(_Bounded(io.FileIO(path)))
+            start = file.read(64)
+        except OSError as error:
+            raise UserError(error.strerror) from None
+        try:
+            archive = stack.enter_context(zipfile.ZipFile(file))
+        except (*_BAD, OSError):
+            if not start or _FIRST_PART.match(start):
+                raise UserError("it was cut short or damaged; copy or download it again") from None
+            advice = "; import a PGN file under Games, or with `boardctl import`" * (b"[Event" in start)
+            raise UserError(FOREIGN + advice) from None
+        yield Backup(archive)
+
+
+@contextmanager
+def _reading(place: str) -> Iterator[None]:
+    try:
+        yield
+    except _BAD:
+        raise UserError(f"it is damaged, at {place}") from None
+    except OSError as error:
+        raise UserError(f"{error.strerror or error}, at {place}") from None
+
+
+def _require(sound: object) -> None:
+    if not sound:
+        raise ValueError
+
+
+def _prove(row: dict[str, Any]) -> None:
+    """Bad data in the database would have the board set all of it aside as damaged."""
+    rows.check(row)
+    # A row with no checksum is played through, which is too slow for a large import.
+    game = rows.game_of(row if row["imported"] else row | {"checksum": None})
+    _require(rows.is_listed(row) and row["result"] in RESULTS and row["plies"] == len(game.record.moves))
+    _require(all(abs(value) < 2**53 for value in row.values() if isinstance(value, int)))
+    from_json(tuple[tuple[str, str], ...], json.loads(row["former_names"]))
+    rows.summary_of(row)
+    "".join([game.pgn(), *map(str, row.values())]).encode()  # JSON can spell what UTF-8 cannot

@@ -1,0 +1,135 @@
+"""Puts a backup into the store, while the board plays on.
+
+The whole file is proved before anything is written. The games then go in a few at a time, so that a move
+never waits long. Each step only adds, so after a kill the same restore simply goes on.
+"""
+
+from __future__ import annotations
+
+import shutil
+import sqlite3
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
+
+from boardctl.archive import database, history, queries
+from boardctl.archive.store import Store
+from boardctl.backup import reading, status, wiring
+from boardctl.backup.merging import Fate, Merge
+from boardctl.basics import UserError
+from boardctl.config import Config, parse_config
+
+_BATCH_ITEMS = 50
+_BATCH_LETTERS = 2**20
+_ROOM_BYTES = 2**24  # left for play, and for the database's log
+_T = TypeVar("_T")
+
+
+@dataclass(slots=True)
+class Restored:
+    games: Counter[Fate] = field(default_factory=Counter)
+    settings: dict[str, Any] = field(default_factory=dict)  # those that were taken; a running board is told
+    help: dict[str, Any] = field(default_factory=dict)
+    wiring: str = ""  # what became of it, unless it is the board's own
+
+    @property
+    def lines(self) -> list[str]:
+        counts = [f"{self.games[fate]:,} {fate.value}" for fate in Fate if self.games[fate]]
+        lines = [f"Games: {', '.join(counts)}." if counts else "It holds no games."]
+        if self.settings or self.help:
+            lines.append("Its settings were taken, where none had been chosen here.")
+        return lines + [self.wiring] * bool(self.wiring)
+
+
+def restore(
+    store: Store,
+    config: Config,
+    path: Path,
+    *,
+    name: str = "",
+    config_file: Path | None = None,
+    rewire: bool = False,
+    on_progress: Callable[[float], None] = lambda share: None,
+) -> Restored:
+    """`name` is the file's, as its user knows it. Without a `config_file`, the wiring is not looked at."""
+    try:
+        with reading.opened(path) as backup:
+            for number, _ in enumerate(backup.games(prove=True)):
+                if number % _BATCH_ITEMS == 0:
+                    on_progress(number / backup.count / 2)
+            for _note in backup.notes():
+                pass
+            with store.writing() as db:
+                merge, restored = Merge(db, backup.games()), Restored()
+                _require_room(db, store.data_dir, backup)
+                if config_file:
+                    restored.wiring = _wire(backup, config, config_file, rewire, merge.has_own_games)
+                with database.transaction(db):
+                    queries.merge_state(db, status.TOPIC, {status.RESTORING: True})
+                    merge.begin()
+                for batch in _batches(backup.games()):
+                    with database.transaction(db):
+                        restored.games.update(map(merge.add, batch))
+                    queries.write_due_files(db, store.data_dir)
+                    on_progress(0.5 + restored.games.total() / backup.count / 2)
+                for notes in _batches(backup.notes()):
+                    with database.transaction(db):
+                        for note in notes:
+                            merge.note(*note)
+                with database.transaction(db):
+                    _take_settings(db, backup, config, restored)
+                    history.count_edit(db)  # so that the display and open pages look again
+                    queries.merge_state(db, status.TOPIC, {status.RESTORING: None})
+    except UserError as error:
+        raise UserError(f"{name or path}: {error}") from None
+    return restored
+
+
+def _batches(items: Iterable[_T]) -> Iterator[list[_T]]:
+    batch, letters = [], 0
+    for item in items:
+        batch.append(item)
+        letters += len(str(item))
+        if len(batch) >= _BATCH_ITEMS or letters > _BATCH_LETTERS:
+            yield batch
+            batch, letters = [], 0
+    yield from [batch] * bool(batch)
+
+
+def _require_room(db: sqlite3.Connection, data_dir: Path, backup: reading.Backup) -> None:
+    """A full card would cost the game in play."""
+    missing = db.execute("SELECT count(*) FROM coming WHERE key NOT IN (SELECT key FROM games)").fetchone()[0]
+    needed, free = backup.unpacked_bytes * missing // max(1, backup.count), shutil.disk_usage(data_dir).free
+    if missing and needed + _ROOM_BYTES > free:
+        raise UserError(f"it needs {needed + _ROOM_BYTES >> 20} MB, and the board has {free >> 20} MB free")
+
+
+def _take_settings(
+    db: sqlite3.Connection, backup: reading.Backup, config: Config, restored: Restored
+) -> None:
+    chosen, helped = queries.state(db, "settings"), queries.state(db, "help")
+    for name, value in backup.settings.items():
+        if name not in chosen and value != (configured := getattr(config.settings, name)):
+            restored.settings[name] = value
+            queries.merge_state(db, "settings", {name: {"chosen": value, "configured": configured}})
+    restored.help = {name: wanted for name, wanted in backup.help.items() if name not in helped}
+    queries.merge_state(db, "help", restored.help)
+
+
+def _wire(backup: reading.Backup, config: Config, config_file: Path, rewire: bool, in_use: bool) -> str:
+    """The backup may be another board's, so wiring that was calibrated or has read a game stays unasked."""
+    if wiring.same(parse_config(backup.wiring), config):
+        return ""
+    if not rewire and (in_use or not wiring.same(config, Config())):
+        return (
+            "Its wiring differs from this board's, which stays. "
+            'To replace it, restore again with "Use its wiring", or with --wiring.'
+        )
+    try:
+        kept = wiring.put(config_file, backup.wiring)
+    except UserError as error:
+        return f"Its wiring was not restored: {error}."
+    done = "Its wiring was restored. Shut the board down and start it again to use it."
+    return done + f" The old config is kept as {kept}." * bool(kept)

@@ -1,0 +1,72 @@
+"""The part of the config that describes the hardware, apart from all that names a program or an address."""
+
+from __future__ import annotations
+
+import itertools
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+
+from boardctl.basics import UserError
+from boardctl.config import Config, parse_config
+from boardctl.config.source import Source, plain_key, tidy
+from boardctl.textfile import read_text, write_atomically
+
+TABLES = ("i2c", "switches", "expander", "leds", "display", "buttons", "buzzer")
+_PORT = re.compile(r"|auto|/dev(/\w[\w:.+-]*)+")
+
+
+def tables_of(text: str, name: str) -> dict[str, Any]:
+    """As values, so that the file's comments stay behind too."""
+    tables = {plain_key(key): value for key, value in Source(text, name).tables.items()}
+    return {key: tables[key] for key in TABLES if key in tables}
+
+
+def own_tables(config: Config) -> dict[str, Any]:
+    return tables_of(_text(config.path), str(config.path))
+
+
+def checked(text: str, name: str) -> str:
+    """Only the wiring of that text. Raises UserError if no board can be built so."""
+    wiring = tomlkit.dumps(tables_of(text, name))
+    parse_config(wiring, name)
+    return wiring
+
+
+def same(one: Config, other: Config) -> bool:
+    return one.parts | {"gpio": None} == other.parts | {"gpio": None}
+
+
+def put(path: Path, wiring: str) -> Path | None:
+    """Write it into the config, whose other tables stay as they are. Gives where the old file is kept."""
+    wanted, old, path = parse_config(wiring), _text(path), Path(os.path.realpath(path))
+    for port in wanted.leds.port, wanted.sensors.port:
+        if not _PORT.fullmatch(port):
+            raise UserError(f"its port {port!r:.40} is not a device")
+    try:
+        document = tomlkit.parse(tidy(old))
+        for key in [key for key in document if plain_key(key) in TABLES]:
+            del document[key]
+        new = f"{tomlkit.dumps(document).rstrip()}\n\n{wiring}".lstrip()
+    except TOMLKitError as error:
+        raise UserError(f"{path}: cannot be edited ({error})") from None
+    if not same(parse_config(new, str(path)), wanted):
+        raise UserError(f"{path}: cannot be edited safely")
+    names = (path.with_name(f"{path.name}.before-restore-{number}") for number in itertools.count(1))
+    kept = next(name for name in names if not name.exists()) if path.exists() else None
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if kept:
+            write_atomically(kept, old)
+        write_atomically(path, new)
+    except OSError as error:
+        raise UserError(f"{path}: {error.strerror}") from None
+    return kept
+
+
+def _text(path: Path | None) -> str:
+    return read_text(path) if path and path.exists() else ""
