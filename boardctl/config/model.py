@@ -147,6 +147,11 @@ class Lichess:
     url: str = "https://lichess.org"
 
 
+@dataclass(frozen=True, slots=True)
+class Backup:
+    folder: str = ""  # where the board keeps copies by itself
+
+
 _QUADRANTS = tuple(
     Expander(channel=channel, squares=tuple(corner + pin // 4 * 8 + pin % 4 for pin in range(PINS)))
     for channel, corner in enumerate((0, 4, 32, 36))
@@ -185,4 +190,5 @@ class Config(Build):
     engine: Engine = field(default_factory=Engine)
     web: Web = field(default_factory=Web)
     lichess: Lichess = field(default_factory=Lichess)
+    backup: Backup = field(default_factory=Backup)
     path: Path | None = field(default=None, compare=False)  # the file that it was read from

@@ -99,6 +99,7 @@ _TABLES: dict[str, dict[str, Check]] = {
     "engine": {"command": values.command, "options": values.uci_options},
     "web": {"enabled": flag, "host": values.text, "port": number(0, 65535), "anyone_may_watch": flag},
     "lichess": {"url": values.url},
+    "backup": {"folder": values.folder},
 }
 
 
@@ -158,6 +159,7 @@ def parse_config(text: str, name: str = "config", *, wired: bool = True, install
         engine=model.Engine(**table("engine")),
         web=model.Web(**web),
         lichess=model.Lichess(**table("lichess")),
+        backup=model.Backup(**table("backup")),
     )
 
 

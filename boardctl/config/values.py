@@ -40,6 +40,15 @@ def text(value: object) -> str:
     return value.strip()
 
 
+def folder(value: object) -> str:
+    """Empty, or false, for none."""
+    if value in ("", False):
+        return ""
+    if not (path := text(value)).startswith("/"):
+        raise ValueError(f'{value!r} is not a whole path, such as "/mnt/chess"')
+    return path
+
+
 def number(low: int, high: int, what: str = "a whole number", form: str = "d") -> Check:
     def check(value: object) -> int:
         word = str(value).strip().lower()

@@ -1,0 +1,104 @@
+"""The backups that the board keeps by itself: where they go, what they are called, and which stay."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import time
+import zlib
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from boardctl.archive import history, queries
+from boardctl.archive.store import Store
+from boardctl.archive.wallclock import true_time
+from boardctl.backup import status
+from boardctl.config import Config
+
+STICK = Path("/media/boardctl")  # the system mounts a USB stick that is named BOARDCTL here
+NEWEST_KEPT = 3
+MONTHS_KEPT = 6  # the last copy of each
+_NAME = re.compile(
+    r"boardctl-(?P<month>[0-9]{4}-[0-9]{2}|undated)(-[0-9]{2})?"
+    r"-(?P<games>[0-9]+)-games-[0-9a-f]{6}-(?P<number>[0-9]+)\.zip"
+)
+
+
+class Place(NamedTuple):
+    folder: Path
+    where: str  # as the end of a sentence
+
+
+def places(config: Config) -> list[Place]:
+    stick = [Place(STICK, "on the USB stick")] if os.path.ismount(STICK) else []
+    folder = config.backup.folder
+    return stick + ([Place(Path(folder), f"in {folder}")] if folder else [])
+
+
+def found_in(folder: Path) -> list[Path]:
+    """Those of any card. The one with the most games is first, since a new card's own may be newer."""
+    with suppress(OSError):
+        paths = [folder / name for name in os.listdir(folder) if _NAME.fullmatch(name)]
+        return sorted(paths, key=lambda path: (int(_field(path, "games")), _number(path)), reverse=True)
+    return []
+
+
+def is_due(store: Store, config: Config, place: Place) -> bool:
+    """A board with no games makes none: it may be a new card, which is waiting for a restore."""
+    kept = store.values(status.TOPIC)
+    name, contents = kept.get("copies", {}).get(str(place.folder), ("", None))
+    if not status.newest_id(store):
+        return False
+    return contents != _contents(store, config) or not os.path.isfile(place.folder / name)
+
+
+def make(store: Store, config: Config, place: Place) -> Path:
+    """A card removes only its own old copies, so a new one cannot push out those of the card that died."""
+    from boardctl.backup.writing import draft_of, write_backup
+
+    if not (card := store.values(status.TOPIC).get("card")):
+        store.keep_values(status.TOPIC, {"card": (card := os.urandom(3).hex())})
+    own = sorted((path for path in found_in(place.folder) if f"-{card}-" in path.name), key=_number)
+    day = time.strftime("%Y-%m-%d", time.localtime(now)) if (now := true_time()) else "undated"
+    number = _number(own[-1]) + 1 if own else 1
+    path = place.folder / f"boardctl-{day}-{store.count()}-games-{card}-{number}.zip"
+    contents, newest = _contents(store, config), status.newest_id(store)
+    with suppress(OSError):
+        for draft in place.folder.glob(draft_of(Path(f"boardctl-*-{card}-*.zip")).name):
+            draft.unlink()  # a power cut left it
+    write_backup(store, config, path)
+    own.append(path)
+    monthly = {_field(each, "month"): each for each in own}
+    for old in set(own[:-NEWEST_KEPT]) - set(list(monthly.values())[-MONTHS_KEPT:]):
+        with suppress(OSError):
+            old.unlink()
+    # Last, since a failing card may refuse it, and each further try must not leave one more copy.
+    copies = store.values(status.TOPIC).get("copies", {})
+    store.keep_values(status.TOPIC, {"copies": copies | {str(place.folder): (path.name, contents)}})
+    status.note_made(store, place.where, newest)
+    return path
+
+
+def _field(path: Path, name: str) -> str:
+    match = _NAME.fullmatch(path.name)
+    assert match
+    return match[name]
+
+
+def _number(path: Path) -> int:
+    return int(_field(path, "number"))
+
+
+def _contents(store: Store, config: Config) -> int:
+    """It changes with what a backup would hold, and reads no imported game."""
+    with store.reading() as db:
+        sums = (
+            "SELECT max(id) FROM games",
+            "SELECT total(checksum) FROM games INDEXED BY played WHERE NOT imported",
+            "SELECT total(length(value) + instr(value, '\"solved')) FROM state WHERE name GLOB 'puzzles/*'",
+        )
+        parts = [db.execute(query).fetchone()[0] for query in sums]
+        parts += [history.edits(db), queries.state(db, "settings"), queries.state(db, "help")]
+    return zlib.crc32(json.dumps([*parts, repr(config.parts), repr(config.settings)]).encode())

@@ -1,0 +1,131 @@
+"""Makes the board's own copies between games. Each is written by a process of its own, at low priority."""
+
+from __future__ import annotations
+
+import logging
+import os
+import pickle
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from boardctl.archive.database import FILE_NAME
+from boardctl.archive.store import Store
+from boardctl.backup import copies
+from boardctl.basics import UserError
+from boardctl.companion import Companion
+from boardctl.config import Config
+from boardctl.game.view import View
+
+LOOK_S = 10.0  # soon after a game, since the board may be switched off
+ABANDONED_S = 600.0  # with no move for this long, an unfinished game holds no copy up
+RETRY_S = 300.0
+REST = 20  # times as long as the last copy took, so that a large archive is not copied all evening
+_NICENESS = 19
+
+_log = logging.getLogger("boardctl")
+
+
+class CopyKeeper(Companion):
+    def __init__(self, config: Config, data_dir: Path) -> None:
+        self._config, self._store = config, Store(data_dir)
+        self._troubles: dict[copies.Place, str] = {}
+        self._not_before: dict[copies.Place, float] = {}
+        self._seen: dict[copies.Place, object] = {}
+        self._moves: object = None
+        self._busy_until = 0.0
+        self._closing = threading.Event()
+        self._starting = threading.Lock()
+        self._worker: subprocess.Popen[bytes] | None = None
+        threading.Thread(target=self._work, name="copies", daemon=True).start()
+
+    @property
+    def troubles(self) -> list[str]:
+        return list(self._troubles.values())
+
+    def show(self, view: View) -> None:
+        if not view.unfinished_game:
+            self._busy_until = 0
+        elif view.record.moves != self._moves:
+            self._busy_until = time.monotonic() + ABANDONED_S
+        self._moves = view.record.moves
+
+    def close(self) -> None:
+        """It does not wait for the thread, which a network's folder may hold for minutes."""
+        with self._starting:
+            self._closing.set()
+            if self._worker:
+                self._worker.kill()
+
+    def _work(self) -> None:
+        while not self._closing.wait(LOOK_S):
+            try:
+                self.look()
+            except Exception:
+                _log.exception("Cannot keep a backup")
+                self._closing.wait(RETRY_S)
+
+    def look(self) -> None:
+        """Make any copy that is due."""
+        places = copies.places(self._config)
+        for table in self._troubles, self._not_before, self._seen:
+            for gone in table.keys() - set(places):  # the next stick may be another
+                del table[gone]
+        for place in places:
+            began = time.monotonic()
+            if began < max(self._busy_until, self._not_before.get(place, 0)):
+                continue
+            seen = self._changes(place)
+            if seen == self._seen.get(place):
+                continue
+            try:
+                if copies.is_due(self._store, self._config, place):
+                    self._copy(place)
+                    self._not_before[place] = began + REST * (time.monotonic() - began)
+                self._seen[place] = seen
+                self._troubles.pop(place, None)
+            except UserError as error:
+                trouble = f"No backup could be made {place.where}: {error}."
+                if trouble != self._troubles.get(place) and not self._closing.is_set():
+                    _log.warning("%s", trouble)
+                self._troubles[place], self._not_before[place] = trouble, time.monotonic() + RETRY_S
+
+    def _changes(self, place: copies.Place) -> object:
+        """Cheaper than asking the database, which an idle board would do all day."""
+        found = []
+        for path in place.folder, *(self._store.data_dir / f"{FILE_NAME}{end}" for end in ("", "-wal")):
+            with suppress(OSError):
+                found.append((path.stat().st_mtime_ns, path.stat().st_size))
+        return found
+
+    def _copy(self, place: copies.Place) -> None:
+        with self._starting:
+            if self._closing.is_set():
+                return
+            self._worker = worker = subprocess.Popen(
+                [sys.executable, "-P", "-m", __name__],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                start_new_session=True,
+            )
+        said, _ = worker.communicate(pickle.dumps((self._store.data_dir, self._config, place)))
+        if worker.returncode:
+            raise UserError(said.decode(errors="replace").strip() or "it stopped before the end")
+
+
+def _main() -> None:
+    os.nice(_NICENESS)
+    data_dir, config, place = pickle.load(sys.stdin.buffer)
+    try:
+        copies.make(Store(data_dir), config, place)
+    except UserError as error:
+        cause = str(error)
+        print(cause.rpartition(": ")[2].lower() if cause.startswith(str(place.folder)) else cause)
+        sys.exit(1)
+
+
+if __name__ == "__main__":
+    _main()

@@ -1,0 +1,91 @@
+"""The copies that the board keeps by itself."""
+
+from contextlib import closing
+
+import pytest
+
+from boardctl.backup import copies, status
+from boardctl.backup.keeper import CopyKeeper
+from boardctl.backup.restoring import restore
+from boardctl.basics import UserError
+from boardctl.config import Config, parse_config
+from boardctl.mock.table import MockTable
+from tests.archive.shelf import NOON
+from tests.backup.cards import card, contents
+
+DAY = 86_400
+
+
+@pytest.fixture
+def place(tmp_path, monkeypatch):
+    monkeypatch.setattr("boardctl.backup.keeper.LOOK_S", 1000)
+    monkeypatch.setattr("boardctl.backup.keeper.REST", 0)
+    monkeypatch.setattr("boardctl.backup.keeper.RETRY_S", 0)
+    monkeypatch.setattr(copies, "STICK", tmp_path / "stick")
+    copies.STICK.mkdir()
+    return copies.Place(tmp_path / "nas", "there")
+
+
+def test_a_copy_follows_a_game_and_a_missing_folder_is_named(old, new, place):
+    config, table = parse_config(f'[backup]\nfolder = "{place.folder}"'), MockTable()
+    with closing(CopyKeeper(config, old.data_dir)) as keeper:
+        keeper.look()
+        assert keeper.troubles == [f"No backup could be made in {place.folder}: no such file or directory."]
+        place.folder.mkdir()
+        table.play("f3 e5")
+        keeper.show(table.view)
+        keeper.look()
+        assert not copies.found_in(place.folder)
+        table.play("g4 Qh4#")
+        keeper.show(table.view)
+        keeper.look()
+        keeper.look()
+        assert not keeper.troubles
+    [copy] = place.folder.iterdir()
+    assert not list(copies.STICK.iterdir())  # no stick is mounted there, so it is the card's own folder
+    restore(new, Config(), copy)
+    assert contents(new) == contents(old)
+    assert status.describe(old)["last"].startswith(f"The last backup was made just now, in {place.folder}.")
+
+
+def test_what_makes_one_due(old, new, place):
+    place.folder.mkdir()
+    assert not copies.is_due(new, Config(), place)
+    for change in (
+        lambda: card(old.data_dir, "d"),
+        lambda: old.rename(1, white="Anna"),
+        lambda: old.delete(2),
+        lambda: old.keep_values("help", {"ann": {"warnings": True}}),
+        lambda: old.keep_values("puzzles/a", {"unsolved": [["fen", False, "e2e4"]], "solved": []}),
+        lambda: old.keep_values("puzzles/a", {"unsolved": [], "solved": [["fen", False, "e2e4"]]}),
+        lambda: [path.unlink() for path in place.folder.iterdir()],
+    ):
+        copies.make(old, Config(), place)
+        assert not copies.is_due(old, Config(), place)
+        change()
+        assert copies.is_due(old, Config(), place)
+
+
+def test_old_copies_go_but_never_another_cards(old, tmp_path, place, monkeypatch):
+    place.folder.mkdir()
+    (place.folder / "holiday.zip").touch()
+    dead = copies.make(card(tmp_path / "dead", "z"), Config(), place)
+    made = []
+    for day in *range(0, 250, 31), 249, 249, 249:
+        monkeypatch.setattr(copies, "true_time", lambda day=day: NOON + day * DAY)
+        made.append(copies.make(old, Config(), place))
+    assert set(place.folder.iterdir()) == {place.folder / "holiday.zip", dead, *made[3:8], *made[-3:]}
+
+
+def test_the_age_is_given_in_days_and_in_games(old, monkeypatch):
+    assert status.describe(old)["last"] == "No backup has been made yet. This card alone holds 3 games."
+    monkeypatch.setattr(status, "true_time", lambda: NOON)
+    status.note_made(old, "there", 2)
+    for now, words in (NOON + 3.5 * DAY, "3 days ago"), (None, "at an unknown time"):
+        monkeypatch.setattr(status, "true_time", lambda now=now: now)
+        assert status.describe(old)["last"] == f"The last backup was made {words}, there. It lacks 1 game."
+
+
+def test_the_folder_is_a_whole_path():
+    with pytest.raises(UserError, match="config:2: folder: 'copies' is not a whole path"):
+        parse_config('[backup]\nfolder = "copies"')
