@@ -23,12 +23,16 @@ from boardctl.textfile import read_text
 @click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each trace, instead of PGN.")
 @click.argument("traces", nargs=-1, required=True, type=click.Path(path_type=Path), metavar="TRACE...")
 def command(as_json: bool, traces: tuple[Path, ...]) -> None:
-    """Read recorded traces as live play would, and store nothing."""
+    """Read recorded traces as live play would, and store nothing. A case is compared with its true moves."""
     failed = False
     tallies: list[Tally] = []
     for path in traces:
         try:
-            trace = parse_trace(read_text(path, MAX_TRACE_BYTES), str(path))
+            text = read_text(path, MAX_TRACE_BYTES)
+            if text.lstrip().startswith("{"):
+                _show_case(text, path, as_json)
+                continue
+            trace = parse_trace(text, str(path))
             replayed, counted = (replay(trace), []) if as_json else replay_and_count(trace)
         except UserError as error:
             click.echo(f"boardctl: {error}", err=True)
@@ -56,6 +60,23 @@ def _show_weak_squares(games: tuple[Tally, ...]) -> None:
         found = [words.wording(cause) for cause in causes(games)]
         lines += [f"{line}. {evidence} {remedy}".strip() for line, evidence, remedy in found]
         click.echo("\n".join(lines if found else [*lines, f"{words.ALL_WELL}."]), err=True)
+
+
+def _show_case(text: str, path: Path, as_json: bool) -> None:
+    from boardctl.backup.cases import parse_case
+    from boardctl.backup.comparing import describe, first_difference
+
+    case = parse_case(text, str(path))
+    found = first_difference(case)
+    if as_json:
+        difference = found and {
+            "ply": found.ply,
+            "read": found.read.uci() if found.read else None,
+            "true": found.true.uci() if found.true else None,
+        }
+        click.echo(json.dumps(_report(replay(case.traces[-1])) | {"difference": difference}))
+    else:
+        click.echo(describe(case, found))
 
 
 def _game_report(game: GameRecord) -> dict[str, object]:
