@@ -28,13 +28,14 @@ from boardctl.runtime.app import App
 from boardctl.runtime.head_start import HeadStart
 
 if TYPE_CHECKING:
+    from boardctl.backup.keeper import CopyKeeper
     from boardctl.mock.board import MockBoard
     from boardctl.web.server import WebServer
     from boardctl.wifi.companion import WifiControl
 
 # Slow to load, and not needed to follow a game.
 _OUTPUTS = ("boardctl.feedback.display.draw", "luma.oled.device", "gpiozero")
-_LATER = ("boardctl.coach.coach", "boardctl.speech", "boardctl.lichess.companion")
+_LATER = ("boardctl.coach.coach", "boardctl.speech", "boardctl.lichess.companion", "boardctl.backup.keeper")
 _LOADING_TURN_MS: Millis = 20
 
 _log = logging.getLogger("boardctl")
@@ -116,9 +117,9 @@ def assemble(
         _while_playing(app, on_turn, openings.load)
         app.name_openings(True)
         _while_playing(app, on_turn, partial(_import, *_LATER, *["boardctl.web.server"] * config.web.enabled))
-        _join_companions(app, config, data_dir, dgt)
+        copies = _join_companions(app, config, data_dir, dgt)
         radio = _join_wifi(app, on_turn) if _manages_wifi(config, mock) else None
-        yield Running(app, board, _serve_page(app, config, data_dir, board, radio, needs_page))
+        yield Running(app, board, _serve_page(app, config, data_dir, board, radio, copies, needs_page))
 
 
 def _open_hardware(
@@ -155,7 +156,8 @@ def _while_playing(app: App, on_turn: Callable[[Millis], None], load: Callable[[
         on_turn(app.hardware.now())
 
 
-def _join_companions(app: App, config: Config, data_dir: Path, dgt: Path | None) -> None:
+def _join_companions(app: App, config: Config, data_dir: Path, dgt: Path | None) -> CopyKeeper:
+    from boardctl.backup.keeper import CopyKeeper
     from boardctl.coach.coach import Coach
     from boardctl.lichess.companion import LichessPlay
     from boardctl.speech import Speech
@@ -167,6 +169,8 @@ def _join_companions(app: App, config: Config, data_dir: Path, dgt: Path | None)
         from boardctl.dgt.port import DgtPort
 
         app.join(DgtPort(dgt))
+    app.join(copies := CopyKeeper(config, data_dir))
+    return copies
 
 
 def _manages_wifi(config: Config, mock: bool) -> bool:
@@ -183,14 +187,28 @@ def _join_wifi(app: App, on_turn: Callable[[Millis], None]) -> WifiControl:
 
 
 def _serve_page(
-    app: App, config: Config, data_dir: Path, board: MockBoard | None, radio: WifiControl | None, needed: bool
+    app: App,
+    config: Config,
+    data_dir: Path,
+    board: MockBoard | None,
+    radio: WifiControl | None,
+    copies: CopyKeeper,
+    needed: bool,
 ) -> WebServer | None:
     if not config.web.enabled:
         return None
     from boardctl.web.server import WebServer
 
     try:
-        web = WebServer(config, data_dir, app.send, board, lambda code: app.tell(PairingCode(code)), radio)
+        web = WebServer(
+            config,
+            data_dir,
+            app.send,
+            board,
+            lambda code: app.tell(PairingCode(code)),
+            radio,
+            lambda: copies.troubles,
+        )
     except UserError as error:
         if needed:
             raise

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import asyncio
-import json
 import tempfile
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing, suppress
 from pathlib import Path
-from typing import IO, TypeVar
+from typing import TypeVar
 
 from aiohttp import web
 
@@ -27,7 +26,7 @@ from boardctl.game.record import GameRecord
 from boardctl.game.requests import ReadGames
 from boardctl.game.view import Phase, View
 from boardctl.pgn.export import to_pgn
-from boardctl.web import limits
+from boardctl.web import limits, streams
 from boardctl.web.commands import ask_loop
 from boardctl.web.edits import edit_from
 from boardctl.web.guard import Guard, Role
@@ -43,14 +42,14 @@ _REVIEWS_KEPT = 8
 
 class Games:
     def __init__(
-        self, config: Config, data_dir: Path, send: Send, view: Callable[[], View], guard: Guard
+        self, config: Config, data_dir: Path, send: Send, view: Callable[[], View], guard: Guard, jobs: Jobs
     ) -> None:
         self._guard = guard
         self._config = config
         self._store = Store(data_dir)
         self._send = send
         self._view = view
-        self._jobs = Jobs(data_dir)
+        self._jobs = jobs
         self._reviews: dict[str, Json] = {}  # by the game's PGN, so that a corrected game is looked at again
         self._naming = asyncio.Lock()
         # One thread, so that however many ask, only one competes with the loop for the GIL.
@@ -72,7 +71,7 @@ class Games:
         router.add_post(f"{game}/take-up", self._take_up)
         router.add_get(f"{game}/reading", self._reading, allow_head=False)
         router.add_get(f"{game}.pgn", self._pgn)
-        router.add_get(f"{game}/trace", self._trace)
+        router.add_get(f"{game}/case", self._case, allow_head=False)
         router.add_get(f"{game}/review", self._review, allow_head=False)
         router.add_get("/api/ratings", self._ratings)
 
@@ -216,42 +215,46 @@ class Games:
     async def _reading(self, request: web.Request) -> web.StreamResponse:
         game = await self._game(request)
         known = query_number(request, "known", len(game.record.moves), 0, len(game.record.moves))
-        return (await _relay(request, self._jobs.run("reread", game.id, known)))[0]
+        return (await streams.relay(request, self._jobs.run("reread", game.id, known)))[0]
 
     async def _pgn(self, request: web.Request) -> web.Response:
         game = await self._game(request)
         return _download(await self._off_thread(game.pgn), f"game-{game.id}.pgn")
 
-    async def _trace(self, request: web.Request) -> web.Response:
+    async def _case(self, request: web.Request) -> web.Response:
         game = await self._game(request)
-        try:
-            trace = await self._off_thread(self._store.trace_path(game.record.key).read_bytes)
-        except OSError:
-            raise Refusal(404, f"game {game.id}: it has no trace") from None
-        return web.Response(body=trace, content_type="text/plain", headers=_named(f"game-{game.id}.trace"))
+        if not await self._off_thread(lambda: self._store.traces(game.record.key)):
+            raise Refusal(404, f"game {game.id}: it has no trace")
+        async with aclosing(self._jobs.run("case", self._config, game.id)) as messages:
+            answer = await anext(messages)
+        if "error" in answer:
+            raise Refusal(422, answer["error"])
+        return web.json_response(
+            text=answer["result"], headers=streams.named(f"boardctl-case-{game.id}.json")
+        )
 
     async def _ratings(self, _: web.Request) -> web.Response:
         return web.json_response(await self._off_thread(lambda: ratings_json(ratings.ratings(self._store))))
 
     async def _export(self, request: web.Request) -> web.StreamResponse:
         response = web.StreamResponse(
-            headers={"Content-Type": f"{_PGN}; charset=utf-8", **_named("games.pgn")}
+            headers={"Content-Type": f"{_PGN}; charset=utf-8", **streams.named("games.pgn")}
         )
         async with aclosing(self._jobs.run("export")) as messages:
             async for message in messages:
                 if "error" in message:
                     if not response.prepared:
                         raise UserError(message["error"])
-                    _break_off(request)  # so that part of the games is never taken for all of them
-                await _write(request, response, message.get("text", ""))
+                    streams.break_off(request)  # so that part of the games is never taken for all of them
+                await streams.write(request, response, message.get("text", ""))
         return response
 
     async def _import(self, request: web.Request) -> web.StreamResponse:
         encoding = Fields(request.query).text("encoding", "")
         try:
             with tempfile.NamedTemporaryFile(prefix="boardctl-", suffix=".pgn") as file:
-                await _receive(request, file)
-                return (await _relay(request, self._jobs.run("import", Path(file.name), encoding)))[0]
+                await streams.receive(request, file, limits.UPLOAD_BYTES, limits.UPLOAD_SECONDS, "import")
+                return (await streams.relay(request, self._jobs.run("import", Path(file.name), encoding)))[0]
         except ConnectionError:
             raise
         except OSError as error:
@@ -266,9 +269,9 @@ class Games:
         text = await self._off_thread(game.pgn)
         if text in self._reviews:
             return web.Response(
-                text=_line({"result": self._reviews[text]}), content_type="application/x-ndjson"
+                text=streams.line({"result": self._reviews[text]}), content_type="application/x-ndjson"
             )
-        response, last = await _relay(request, self._jobs.run("review", self._config, game.id))
+        response, last = await streams.relay(request, self._jobs.run("review", self._config, game.id))
         if "result" in last:
             self._reviews = dict([*self._reviews.items(), (text, last["result"])][-_REVIEWS_KEPT:])
         return response
@@ -278,57 +281,5 @@ def _names(fields: Fields) -> dict[str, str]:
     return {side: fields.text(side) for side in ("white", "black") if side in fields}
 
 
-async def _receive(request: web.Request, file: IO[bytes]) -> None:
-    too_large = Refusal(
-        413, f"upload: larger than {limits.UPLOAD_BYTES >> 20} MB; use `boardctl import` for such a file"
-    )
-    if (request.content_length or 0) > limits.UPLOAD_BYTES:
-        raise too_large
-    try:
-        async with asyncio.timeout(limits.UPLOAD_SECONDS):
-            async for chunk in request.content.iter_any():
-                if file.tell() + len(chunk) > limits.UPLOAD_BYTES:
-                    raise too_large
-                file.write(chunk)
-    except TimeoutError:
-        raise Refusal(408, "upload: it did not arrive in time") from None
-    file.flush()
-
-
-async def _relay(request: web.Request, job: AsyncGenerator[Json, None]) -> tuple[web.StreamResponse, Json]:
-    """A job's messages as lines of JSON. One that fails at once is an ordinary refusal."""
-    response = web.StreamResponse(headers={"Content-Type": "application/x-ndjson"})
-    message: Json = {}
-    async with aclosing(job):
-        async for message in job:
-            if "error" in message and not response.prepared:
-                raise Refusal(422, message["error"])
-            await _write(request, response, _line(message))
-    return response, message
-
-
-async def _write(request: web.Request, response: web.StreamResponse, text: str) -> None:
-    try:
-        async with asyncio.timeout(limits.STALL_SECONDS):
-            await response.prepare(request)
-            await response.write(text.encode())
-    except TimeoutError:
-        _break_off(request)
-
-
-def _break_off(request: web.Request) -> None:
-    if request.transport:
-        request.transport.abort()
-    raise ConnectionResetError
-
-
-def _line(message: Json) -> str:
-    return json.dumps(message) + "\n"
-
-
 def _download(text: str, name: str) -> web.Response:
-    return web.Response(text=text, content_type=_PGN, headers=_named(name))
-
-
-def _named(name: str) -> dict[str, str]:
-    return {"Content-Disposition": f'attachment; filename="{name}"'}
+    return web.Response(text=text, content_type=_PGN, headers=streams.named(name))

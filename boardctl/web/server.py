@@ -21,8 +21,10 @@ from boardctl.game.requests import ServiceRequest, ShowPairingCode
 from boardctl.game.view import PageAddress, View
 from boardctl.game.wifi import Wifi
 from boardctl.web import address, choices, commands, files, health, limits, wifi
+from boardctl.web.backups import BackupRoutes
 from boardctl.web.games import Games
 from boardctl.web.guard import ConnectionGate, Guard, add_headers
+from boardctl.web.jobs import Jobs
 from boardctl.web.lichess import LichessRoutes
 from boardctl.web.live import LiveUpdates
 from boardctl.web.pairing import Pairing
@@ -57,6 +59,7 @@ class WebServer(Companion):
         mock: MockBoard | None,
         on_pairing_code: Callable[[str], None],
         radio: WifiControl | None = None,
+        backup_troubles: Callable[[], list[str]] = list,
     ) -> None:
         self._socket = address.listen(config.web.host, config.web.port)
         self._bound: str = self._socket.getsockname()[0]
@@ -74,7 +77,8 @@ class WebServer(Companion):
         guard = Guard(pairing, config.web, self._bound)
         self._live = live = LiveUpdates(self._loop, guard)
         self._pairing_routes = PairingRoutes(pairing, guard, send, live, lambda: self.address)
-        self._games = Games(config, data_dir, send, lambda: live.view, guard)
+        jobs = Jobs(data_dir)
+        self._games = Games(config, data_dir, send, lambda: live.view, guard, jobs)
 
         self.app = app = web.Application(middlewares=[guard.middleware], client_max_size=limits.BODY_BYTES)
         app.on_response_prepare.append(add_headers)
@@ -84,6 +88,7 @@ class WebServer(Companion):
         health.add_routes(app.router, data_dir)
         live.add_to(app.router)
         self._games.add_to(app.router)
+        BackupRoutes(config, data_dir, send, jobs, backup_troubles).add_to(app.router)
         self._pairing_routes.add_to(app.router)
         LichessRoutes(config.lichess.url, data_dir, send, lambda: live.view).add_to(app.router)
         wifi.add_routes(app.router, send, radio)

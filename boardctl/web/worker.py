@@ -108,10 +108,45 @@ def reread(store: Store, game_id: int, known: int) -> dict[str, Any]:
     return {"line": [move.uci() for move in line], "from": kept, "labels": labels}
 
 
+def backup(store: Store, config: Config, path: Path) -> dict[str, Any]:
+    from boardctl.backup.writing import write_backup
+
+    write_backup(store, config, path, lambda share: _say(progress=share))
+    return {"url": f"/api/backup/{path.name}", "warnings": store.warnings()}
+
+
+def restore(store: Store, config: Config, path: Path, name: str, rewire: bool) -> dict[str, Any]:
+    from boardctl.backup import restoring
+    from boardctl.config import find_config, load_config
+
+    config_file = config.path or find_config(None)
+    restored = restoring.restore(
+        store,
+        load_config(config_file)
+        if config_file.exists()
+        else config,  # an earlier restore may have changed it
+        path,
+        name=name,
+        config_file=config_file,
+        rewire=rewire,
+        on_progress=lambda share: _say(progress=share),
+    )
+    return {"lines": restored.lines, "settings": list(restored.settings)}
+
+
+def case(store: Store, config: Config, game_id: int) -> str:
+    from boardctl.backup.cases import write_case
+
+    return write_case(store, config, game_id)
+
+
+_JOBS = (export, reread, review, show, backup, restore, case)
+
+
 def main() -> None:
     os.nice(_NICENESS)
     name, data_dir, arguments = pickle.load(sys.stdin.buffer)
-    job: Any = {"export": export, "import": load, "reread": reread, "review": review, "show": show}[name]
+    job: Any = {"import": load, **{each.__name__: each for each in _JOBS}}[name]
     try:
         _say(result=job(Store(data_dir), *arguments))
     except UserError as error:

@@ -27,7 +27,7 @@ def test_games_are_paged_and_searched(served):
 def test_a_missing_game_or_trace_is_a_404(served):
     assert served.get("/api/games/current").status == 404
     keep(served.data_dir, record(1))
-    for path in ("2", "2.pgn", "2/review", "1/trace", "9" * 30):
+    for path in ("2", "2.pgn", "2/review", "1/case", "9" * 30):
         assert served.get(f"/api/games/{path}").status == 404
     assert served.ask("DELETE", "/api/games/2").status == 404
 

@@ -32,7 +32,15 @@ GUESTS_FIELDS = {
     *("phase", "turn", "check", "opening", "balance", "captured", "orientation", "practice"),
     "shutting_down",
 }
-PARTS = {"name": "main.js", "color": "white", "kind": "p", "id": "1", "square": "e2", "button": "ok"}
+PARTS = {
+    "token": "ab",
+    "name": "main.js",
+    "color": "white",
+    "kind": "p",
+    "id": "1",
+    "square": "e2",
+    "button": "ok",
+}
 
 
 def as_guest(served):

@@ -48,7 +48,9 @@ def test_a_whole_game_by_dragging(running, visit):
     running.until(lambda state: state["phase"] == "ready")
     player.go("games")
     page.get_by_role("link", name="White – Black").click()
-    assert "\n" in player.download("Download trace")
+    player.press("Report a misreading")
+    assert "boardctl-trace 1" in player.download("Download the case")
+    player.confirm("Close")
 
 
 def test_by_touch_and_by_keys_with_a_capture_taken_back(running, visit):

@@ -11,7 +11,7 @@ import { followGames, live } from "./live.js";
 import { MoveList, oddity } from "./moves.js";
 import { nameFields, takeTheBoard } from "./newgame.js";
 import { Review } from "./review.js";
-import { copyPgn, download, lichess } from "./share.js";
+import { copyPgn, download, lichess, reportMisreading } from "./share.js";
 
 const ODDITIES = {
   illegal: "This move was illegal, and the players let it stand.",
@@ -202,7 +202,7 @@ function gameAsItIs(signal, game, { place, reload, deleted, reviewNow, known }) 
       download("Download PGN", `${path}.pgn`),
       button("Copy PGN", () => copyPgn(`${path}.pgn`)),
       lichess({ link: game.link, chess960: game.chess960, start_fen: game.fens[legal], sans: game.sans.slice(legal) }),
-      game.has_trace && download("Download trace", `${path}/trace`),
+      game.has_trace && button("Report a misreading", () => reportMisreading(game.id, game.revision > 0)),
     ),
     group(
       "Correct the game",

@@ -1,6 +1,7 @@
 // What players can change without editing a file. The board keeps these, so every device sees the same.
 
 import { call, command } from "./api.js";
+import { backupCard } from "./backups.js";
 import { button, counted, dialog, h, select, toast } from "./dom.js";
 import { lichessCard } from "./lichess.js";
 import { follow, live, reconnect } from "./live.js";
@@ -52,6 +53,7 @@ export function settingsScreen(signal) {
       Object.entries(live.hello.settings).map(setting),
     ),
     wifiCard(signal),
+    backupCard(signal),
     lichessCard(),
     h("div.actions", {}, h("a.button", { href: "#/health" }, "Weak squares")),
     h("div.actions", {}, button("Invite a guest", inviteGuest), button("Unpair all devices", unpairAll)),

@@ -42,3 +42,13 @@ export async function shareGame(state) {
   const ways = h("div.actions", {}, download("Download PGN", "/api/game.pgn"), copy, current && lichess(state));
   await dialog(current ? "This game" : "The last game", [box, ways], { no: "Close" });
 }
+
+export function reportMisreading(id, corrected) {
+  const words = [
+    !corrected && h("p.remark.warning", {}, "Correct the game's moves first, so that the file says what was really played."),
+    h("p", {}, "The file has what the switches felt, the true moves and how the board is built. It has no names or dates."),
+    h("p", {}, "Send it to whoever made the board, or attach it to an issue where they got boardctl."),
+    h("div.actions", {}, download("Download the case", `/api/games/${id}/case`)),
+  ];
+  return dialog("Report a misreading", words, { no: "Close" });
+}
