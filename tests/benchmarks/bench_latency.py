@@ -142,11 +142,11 @@ def engine_thinking(running):
         thinking.result()
 
 
-def measure(company, hands, sample, seed, config=None):
+def measure(company, hands, sample, seed, config=None, folder=None):
     config = config or Config()
     config = replace(config, web=replace(config.web, host="127.0.0.1", port=0))
     with (
-        tempfile.TemporaryDirectory() as folder,
+        folder or tempfile.TemporaryDirectory() as folder,
         assemble(config, Path(folder), {"clock": CLOCK}, mock=True) as running,
         ThreadPoolExecutor() as pool,
     ):
