@@ -7,13 +7,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from boardctl.archive.store import Store
-from boardctl.backup import layout, wiring
+from boardctl.backup import layout, squares, wiring
 from boardctl.backup.nameless import Nameless
 from boardctl.basics import UserError
 from boardctl.config import Config
 from boardctl.game.json_codec import from_json, to_json
 from boardctl.game.record import GameRecord, Variation
 from boardctl.game.trace import MAX_TRACE_BYTES, Trace, parse_trace
+from boardctl.health.history import parse_games
+from boardctl.health.stays import Tally
 from boardctl.rules.illegal import push_any
 from boardctl.rules.positions import parse_position
 from boardctl.textfile import read_text
@@ -27,6 +29,7 @@ class Case:
     release: str
     truth: GameRecord  # the game as the players left it, after their corrections
     traces: list[Trace]  # a restart begins another
+    health: tuple[Tally, ...]  # of the board's last games
 
 
 def write_case(store: Store, config: Config, game_id: int) -> str:
@@ -47,6 +50,7 @@ def write_case(store: Store, config: Config, game_id: int) -> str:
         _MARK: FORMAT,
         "release": layout.release(),
         "build": _without_ports(wiring.own_tables(config)),
+        "health": squares.health_of(store.data_dir),
         "truth": to_json(truth),
         "traces": [list(nameless.lines(each)) for each in traces],
     }
@@ -100,4 +104,8 @@ def parse_case(text: str, name: str) -> Case:
         parse_trace("\n".join([*lines, ""]), f"{name}: trace {number}")
         for number, lines in enumerate(texts, 1)
     ]
-    return Case(part("release", str), truth, traces)
+    try:
+        health = parse_games(part("health", tuple[str, ...]))
+    except ValueError as error:
+        raise UserError(f"{name}: health: {error!s:.40} is not understood") from None
+    return Case(part("release", str), truth, traces, health)

@@ -11,6 +11,7 @@ GAMES = "games.jsonl"  # a row of the database on each line, by id
 NOTES = "notes.jsonl"  # what is kept beside a game, and the games that were deleted
 PLAYERS = "players.json"  # the board's settings, and each player's help
 WIRING = "wiring.toml"
+HEALTH = "health.json"  # how each square was felt in the last games
 PGN = "games.pgn"  # for other programs; a restore does not read it
 
 COLUMNS: dict[str, tuple[type, ...]] = {

@@ -20,6 +20,7 @@ from boardctl.basics import UserError
 from boardctl.game.household import Help
 from boardctl.game.json_codec import from_json
 from boardctl.game.settings import Settings
+from boardctl.health.history import parse_games
 from boardctl.textfile import decode
 
 FOREIGN = "not a boardctl backup"
@@ -70,6 +71,8 @@ class Backup:
             self.help: dict[str, Any] = dict(players["help"])
             for each in self.help.values():
                 from_json(Help, each)
+        with _reading(layout.HEALTH):
+            self.health = parse_games(json.loads(self._text(layout.HEALTH))["games"])
         with _reading(layout.WIRING):
             self.wiring = wiring.checked(self._text(layout.WIRING), layout.WIRING)
 

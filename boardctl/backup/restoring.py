@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 
 from boardctl.archive import database, history, queries
 from boardctl.archive.store import Store
-from boardctl.backup import reading, status, wiring
+from boardctl.backup import reading, squares, status, wiring
 from boardctl.backup.merging import Fate, Merge
 from boardctl.basics import UserError
 from boardctl.config import Config, parse_config
@@ -78,6 +78,8 @@ def restore(
                     with database.transaction(db):
                         for note in notes:
                             merge.note(*note)
+                if not merge.has_own_games:  # otherwise it may be another board's
+                    squares.restore_health(store.data_dir, backup.health)
                 with database.transaction(db):
                     _take_settings(db, backup, config, restored)
                     history.count_edit(db)  # so that the display and open pages look again

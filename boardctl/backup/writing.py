@@ -17,7 +17,7 @@ import tomlkit
 from boardctl.archive import queries, rows
 from boardctl.archive.store import Store
 from boardctl.archive.wallclock import true_time
-from boardctl.backup import layout, wiring
+from boardctl.backup import layout, squares, wiring
 from boardctl.basics import UserError
 from boardctl.config import Config
 from boardctl.game.json_codec import to_json
@@ -62,6 +62,7 @@ def write_backup(
         notes = add(layout.NOTES, map(_line, _notes(db)))
         add(layout.PLAYERS, [_line(players(db, config))])
         add(layout.WIRING, [tomlkit.dumps(tables)])
+        add(layout.HEALTH, [_line({"games": squares.health_of(store.data_dir)})])
         about = {"boardctl_backup": layout.FORMAT, "release": layout.release(), "made": now and int(now)}
         add(layout.ABOUT, [_line(about | {"games": total, "notes": notes})])
     return total

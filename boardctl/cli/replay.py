@@ -77,6 +77,7 @@ def _show_case(text: str, path: Path, as_json: bool) -> None:
         click.echo(json.dumps(_report(replay(case.traces[-1])) | {"difference": difference}))
     else:
         click.echo(describe(case, found))
+        _show_weak_squares(case.health)
 
 
 def _game_report(game: GameRecord) -> dict[str, object]:

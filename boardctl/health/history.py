@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -54,7 +55,7 @@ def load(data_dir: Path) -> History:
             stored = json.loads(file.read(MOST_BYTES))
         if stored["version"] != VERSION:
             raise UserError(f"{path} is from another version of boardctl")
-        games = tuple(tuple(map(_parse_stay, game.split())) for game in stored["games"][-MOST_GAMES:])
+        games = parse_games(stored["games"])
         said = {Suspect(Part(part), str(name)): int(since) for part, name, since in stored["said"]}
     except (FileNotFoundError, NotADirectoryError):
         return History()
@@ -67,10 +68,19 @@ def load(data_dir: Path) -> History:
 
 def save(data_dir: Path, history: History) -> None:
     said = [[*suspect, since] for suspect, since in history.said.items()]
-    games = [" ".join(map(_stay_text, tally)) for tally in history.games]
+    games = games_text(history.games)
     write_atomically(
         data_dir / FILE, json.dumps({"version": VERSION, "said": said, "games": games}, indent=1)
     )
+
+
+def games_text(games: Sequence[Tally]) -> list[str]:
+    return [" ".join(map(_stay_text, tally)) for tally in games]
+
+
+def parse_games(texts: Sequence[str]) -> tuple[Tally, ...]:
+    """Raises ValueError."""
+    return tuple(tuple(map(_parse_stay, game.split())) for game in texts[-MOST_GAMES:])
 
 
 def _stay_text(stay: Stay) -> str:

@@ -18,6 +18,7 @@ from boardctl.game.edits import SetTags, Splice
 from boardctl.game.replay import replay
 from boardctl.game.requests import EditGame
 from boardctl.game.trace import parse_trace
+from boardctl.health import history
 from boardctl.mock.rig import Rig
 from boardctl.textfile import read_text
 from tests.archive.shelf import game
@@ -102,6 +103,7 @@ def test_replay_takes_the_first_format():
         .stdout.splitlines()[0]
         .endswith("it has 3. Nxd5, and the players made 3. Na4.")
     )
+    assert parse_case(SAMPLE.read_text(), "").health == history.load(TESTS / "health/samples").games != ()
     report = json.loads(boardctl("replay", "--json", SAMPLE).stdout)
     assert report["difference"] == {"ply": 5, "read": "c3d5", "true": "c3a4"}
 
@@ -113,6 +115,7 @@ def test_replay_takes_the_first_format():
         ({"boardctl_case": None}, "not a case"),
         ({"truth": {"key": "", "moves": ["e2e5"]}}, "truth: ply 1, e2e5, is not legal"),
         ({"truth": {"key": "", "fen": "x"}}, "truth: "),
+        ({"health": ["x"]}, "health: x"),
         ({"traces": []}, "there are none"),
         ({"traces": [["boardctl-trace 1", "0 lift z9"]]}, "trace 1, line 2"),
     ],

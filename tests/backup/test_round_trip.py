@@ -14,6 +14,7 @@ from boardctl.config import Config, default_text, load_config
 from boardctl.game.commands import ChangeSetting, TakeUp
 from boardctl.game.household import Help
 from boardctl.game.requests import SetHelp
+from boardctl.health import history
 from boardctl.mock.rig import Rig
 from tests.archive.shelf import assert_pgn_extract_accepts, exported, keep, mate, pgn_files, read_only
 from tests.archive.test_old_databases import run_sample
@@ -45,6 +46,7 @@ def test_the_first_format_opens_whole(new, tmp_path):
     assert exported(new).encode() == parts(SAMPLES / "backup-1.zip")["games.pgn"]
     assert [game.id for game in new.all()] == [1, 2, 3, 5, 6, 7, 8]
     assert {player.name: player.rating for player in ratings(new)} == {"Ann": 1069, "Ben": 931}
+    assert history.load(new.data_dir).games == history.load(SAMPLES.parents[1] / "health/samples").games != ()
     assert new.values("hints/b5") == {"2": True}
     assert new.values("settings")["brightness"]["chosen"] == 70
     assert load_config(tmp_path / "config.toml").ignore == 1 << 28

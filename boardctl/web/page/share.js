@@ -46,7 +46,7 @@ export async function shareGame(state) {
 export function reportMisreading(id, corrected) {
   const words = [
     !corrected && h("p.remark.warning", {}, "Correct the game's moves first, so that the file says what was really played."),
-    h("p", {}, "The file has what the switches felt, the true moves and how the board is built. It has no names or dates."),
+    h("p", {}, "The file has what the switches felt, the true moves, the squares' health and how the board is built. It has no names or dates."),
     h("p", {}, "Send it to whoever made the board, or attach it to an issue where they got boardctl."),
     h("div.actions", {}, download("Download the case", `/api/games/${id}/case`)),
   ];

@@ -1,0 +1,24 @@
+"""The squares' health, as a backup and a case hold it."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from pathlib import Path
+
+from boardctl.basics import UserError
+from boardctl.health import history
+from boardctl.health.stays import Tally
+
+
+def health_of(data_dir: Path) -> list[str]:
+    """A damaged file is no reason to refuse either."""
+    with suppress(UserError):
+        return history.games_text(history.load(data_dir).games)
+    return []
+
+
+def restore_health(data_dir: Path, games: tuple[Tally, ...]) -> None:
+    """Only where there is none, since play soon gives it again."""
+    if games and not (data_dir / history.FILE).exists():
+        with suppress(OSError):
+            history.save(data_dir, history.History(games))
