@@ -31,7 +31,7 @@ lint: $(DEV) $(BIOME)
 
 # Those that need no data of their own. They measure time, so leave the machine idle.
 benchmarks: $(DEV) test-packages
-	@failed=0; for topic in latency builds speech reading landings nudges obedient doubts corrections sensing store search backup damage import lichess soak firmware; do \
+	@failed=0; for topic in latency builds speech reading landings nudges obedient doubts corrections sensing health store search backup damage import lichess soak firmware; do \
 		$(BIN)/python -m tests.benchmarks.bench_$$topic || failed=1; \
 	done; exit $$failed
 
