@@ -8,7 +8,11 @@ from dataclasses import dataclass, fields, replace
 from boardctl.basics import UserError
 from boardctl.rules.timecontrol import parse_control
 
-CHOICES = {"lights": ("moves", "basic", "mistakes"), "white_side": ("auto", "near", "far")}
+CHOICES = {
+    "lights": ("moves", "basic", "mistakes"),
+    "white_side": ("auto", "near", "far"),
+    "sending": ("careful", "quick", "button"),
+}
 _NO_CLOCK = ("", "none", "off")
 
 
@@ -25,6 +29,7 @@ class Settings:
     coaching: bool = False  # hints on request, and warnings of blunders and stalemates
     speech: bool = False
     display_turned: bool = False  # from the way that the config has it
+    sending: str = "careful"  # how soon a move goes to a server; with "button", only on Send
 
     def changed(self, changes: Mapping[str, object]) -> Settings:
         """A copy with checked changes. Raises UserError, naming the setting."""

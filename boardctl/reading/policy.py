@@ -18,6 +18,7 @@ from boardctl.reading.sliding import landing_wait
 from boardctl.reading.story import Context, Story
 
 SEND = 0.998  # one that is less likely is not sent to a server unless the player says so
+_BLINK_MS = 100  # a switch that opens for less, or too briefly to settle, may only be loose
 OBJECT = 0.9  # that something is amiss
 SHOW_ENDING = 0.7  # a mate that was not felt to land
 SHOW_LAG = 6.0  # no story is shown that costs this much more than the best
@@ -67,7 +68,15 @@ class Policy:
         for touch in self.shown.touches:
             touched |= 1 << touch.square
         felt = line.sight is Sight.SEEN or line.sight is Sight.TOLD
-        return Landing(felt and chance >= SEND, line.landed - line.left, touched & ~line.step.squares)
+        touched &= ~line.step.squares
+        switches, victim = self.shown.switches, line.step.victim & 1 << line.step.target
+        blinked = sum(
+            1 << at
+            for at in chess.scan_forward(touched & line.position.occupied | victim)
+            if switches.dropped[at] - switches.lifted[at] < _BLINK_MS
+            or switches.dropped[at] < line.back_to(line.number - 1).landed
+        )
+        return Landing(felt and chance >= SEND, line.landed - line.left, touched, blinked)
 
     def run(self, stories: Sequence[Story], now: Millis, last_edge: Millis) -> None:
         self._now, self._last_edge, self.due = now, last_edge, inf

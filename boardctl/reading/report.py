@@ -61,6 +61,8 @@ class Landing:
     sure: bool = False  # it was felt to land, and nothing else is at all likely
     took: Millis = 0
     touched: chess.Bitboard = 0  # other squares than its own
+    # Of those and its target, the ones whose piece was unfelt for a moment too short to be sure of a hand.
+    blinked: chess.Bitboard = 0
 
 
 @dataclass(frozen=True, slots=True)

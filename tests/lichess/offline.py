@@ -11,11 +11,11 @@ from tests.feedback.face import Face
 
 
 class Joined(Face):
-    def __init__(self, fen=chess.STARTING_FEN, color=chess.WHITE, extras=None, **options):
+    def __init__(self, fen=chess.STARTING_FEN, color=chess.WHITE, extras=None, control="15+10", **options):
         super().__init__(fen, extras={"online": Online("player")} | (extras or {}), **options)
         names = ("Player", "Rival") if color else ("Rival", "Player")
         partner = Partner("lichess", "Rival", frozenset({not color}), "game0001")
-        record = GameRecord("lichess-game0001", fen, control="15+10", white=names[0], black=names[1])
+        record = GameRecord("lichess-game0001", fen, control=control, white=names[0], black=names[1])
         self.send(
             do.JoinGame(replace(record, partner=partner, link="http://x/game0001", ratings=(1510, 1620)))
         )

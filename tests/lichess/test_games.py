@@ -411,7 +411,13 @@ def test_no_help_while_a_game_is_on_here_or_elsewhere(connect, server):
     face.until(lambda view: not refusal(view, ask.GiveHint(), face.now))
 
 
-@pytest.mark.parametrize("style", ["tidy", "slider", "mixed", "dead-switch"])
+@pytest.mark.parametrize("style", ["tidy", "slider", "club", "dead-switch", "real"])
 def test_simulated_hands_send_no_wrong_move(server, tmp_path, style):
     tally = play_games(server, tmp_path, style, games=1, plies=40)
     assert (tally.moves, tally.wrong, tally.stuck) == (20, [], [])
+
+
+@pytest.mark.parametrize(("sending", "wrong"), [("quick", 1), ("button", 0)])
+def test_a_move_that_is_sent_from_where_a_piece_rested_is_counted(server, tmp_path, sending, wrong):
+    tally = play_games(server, tmp_path, "dawdling", games=1, plies=40, sending=sending)
+    assert (len(tally.wrong), tally.stuck) == (wrong, [])

@@ -38,8 +38,35 @@ def waited(table, touches):
     ],
 )
 def test_the_wait(before, touches, move, wait):
-    table = Joined().after(before)
-    assert (waited(table, touches), table.sent) == (wait, move)
+    quick, careful = Joined(sending="quick").after(before), Joined().after(before)
+    assert (waited(quick, touches), quick.sent) == (wait, move)
+    assert (waited(careful, touches) >= max(wait, 1800), careful.sent) == (True, move)
+
+
+@pytest.mark.parametrize(("settings", "move"), [({}, "g1f3"), ({"sending": "quick"}, "g1h3")])
+def test_by_default_a_piece_may_rest_on_its_way(settings, move):
+    table = Joined(**settings)
+    table.touch("-g1 +h3")
+    table.wait(1200)
+    waited(table, "-h3 +f3")
+    assert table.sent == move
+
+
+@pytest.mark.parametrize("terms", [{"sending": "button"}, {"control": "", "sending": "quick"}])
+def test_some_games_wait_for_send(terms):
+    table = Joined(ENDGAME, **terms)
+    assert not waited(table, "-e3 +f3") and "Send this move? A sent move is final. Kf3" in table.words
+    assert not waited(table, "-f3 +e3 -a7 +a8")
+    table.choose("Rook")
+    assert not waited(table, "")
+    table.choose("Send")
+    assert table.sent == "a7a8r"
+
+
+def test_the_setting_is_in_the_menu_and_applies_at_once():
+    table = Joined().after("e4 e5")
+    table.choose("Menu", "Settings", "Online moves", "Only on Send")
+    assert not waited(table, "-g1 +f3")
 
 
 def test_slow_hands_get_longer():
@@ -52,14 +79,14 @@ def test_slow_hands_get_longer():
 
 
 def test_a_rook_may_be_half_a_castling():
-    table = Joined(CASTLING)
+    table = Joined(CASTLING, sending="quick")
     table.touch("-h1 +f1")
     table.wait(1000)
     assert (waited(table, "-e1 +g1"), table.sent) == (600, "e1g1")
 
 
 def test_a_castling_waits_for_its_rook():
-    table = Joined(CASTLING)
+    table = Joined(CASTLING, sending="quick")
     assert not waited(table, "-e1 +g1")
     assert (waited(table, "-h1 +f1"), table.sent) == (600, "e1g1")
 

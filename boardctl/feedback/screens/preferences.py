@@ -43,6 +43,11 @@ SETTINGS = {
     "material": Setting("Show material", "The captured pieces, and the balance in pawns."),
     "coaching": Setting("Coaching", "Hints on request, and blunder warnings. Helped games are not rated."),
     "strict": Setting("Strict rules", "Touch-move warnings. No takebacks, lit moves or coaching."),
+    "sending": Setting(
+        "Online moves",
+        "When your move is sent. Quick may send a piece that only rests on its way.",
+        {"careful": "Careful", "quick": "Quick", "button": "Only on Send"},
+    ),
 }
 
 

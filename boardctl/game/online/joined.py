@@ -16,7 +16,7 @@ from boardctl.game.game import Game
 from boardctl.game.move_list import shared_length
 from boardctl.game.online.server import ServersArbiter, ServersTime
 from boardctl.game.online.status import Hold, Joined, Sent, Unsent
-from boardctl.game.online.sure import SHORT_WAIT_MS, Lifts, Pace, judge
+from boardctl.game.online.sure import QUICK_MS, Judge
 from boardctl.game.record import GameRecord, Line
 from boardctl.game.view import View
 from boardctl.rules.ending import Ending, Reason
@@ -32,7 +32,7 @@ class JoinedGame:
         self._time = ServersTime(record)
         self._server: do.ServerState | None = None  # nothing is sent before it has been heard from
         self._binding = record.moves
-        self._pace, self._lifts, self._still_since = Pace(), Lifts(), now
+        self._judge, self._still_since = Judge(), now
         self._disturbed = False  # pieces were astray since they last stood as the server has them
         self._rested_on = record.moves
         self._touched = chess.BB_EMPTY  # wired squares, since the pieces first stood in that position
@@ -54,7 +54,6 @@ class JoinedGame:
         before = switches if self._game.switches is None else self._game.switches
         self._still_since = self._still_since if before == switches else now
         self._touched |= before ^ switches
-        self._lifts.scan(now, before, switches)
         return self._game.scan(now, switches)
 
     def obey(self, now: Millis, command: do.Command) -> None:
@@ -94,9 +93,8 @@ class JoinedGame:
             self._consider_sending(now)
         if self._binding[: len(wood)] == wood and not game.disagreeing:
             self._disturbed = False
-            if moved := len(wood) == len(self._rested_on) + 1:
-                self._pace.note(report.landing)
-            self._lifts.rest(game.switches or 0, moved=moved)
+            if len(wood) == len(self._rested_on) + 1:
+                self._judge.note(report.landing)
             if wood != self._rested_on:
                 self._touched = chess.BB_EMPTY
             self._rested_on, self._refused, self._confirmed, self._stored = wood, None, None, None
@@ -203,30 +201,41 @@ class JoinedGame:
     def _consider_sending(self, now: Millis) -> None:
         game = self._game
         report, board, wood = game.report, game.moves.board, game.moves.line
-        long_wait = self._pace.long_wait(report.landing)
+        long_wait = self._judge.long_wait(report.landing)
         if wood == self._binding and board.turn not in self._guided:
             if report.lifted is not None and self._has_stood(now, long_wait):
                 moves = board.generate_legal_moves(chess.BB_SQUARES[report.lifted])
                 ranked = tuple(sorted(moves, key=lambda move: not board.is_capture(move)))
                 self._unsent = Unsent(ranked, Hold.VANISHED) if ranked else None
-        elif report.question:
+        elif report.question and wood != self._confirmed:
             return
         elif wood and wood[:-1] == self._binding and board.turn in self._guided:
-            landing = replace(report.landing, sure=False) if wood == self._stored else report.landing
-            unsent = judge(board, landing, self._lifts, report.orientation, disturbed=self._disturbed)
-            if wood == self._refused:
-                unsent = replace(unsent, hold=Hold.REFUSED)
-            elif wood == self._confirmed:
-                unsent = Unsent((wood[-1],))
-            if report.missing or report.extra or game.disagreeing:
-                # Hands are still at work, unless it stays so.
-                if self._has_stood(now, long_wait):
-                    hold = unsent.hold or (Hold.UNSEEN if report.unfinished else Hold.DISORDER)
-                    self._unsent = replace(unsent, hold=hold)
-            elif not unsent.hold and self._has_stood(now, long_wait if unsent.slow else SHORT_WAIT_MS):
-                self._send(now, wood)
-            else:
-                self._unsent = unsent
+            self._consider_move(now, long_wait)
+
+    def _consider_move(self, now: Millis, long_wait: Millis) -> None:
+        game, sending = self._game, self._game.settings.sending
+        report, board, wood = game.report, game.moves.board, game.moves.line
+        landing = replace(report.landing, sure=False) if wood == self._stored else report.landing
+        hold, wait = self._judge.hold(board, landing, disturbed=self._disturbed), QUICK_MS
+        if wood == self._refused:
+            hold = Hold.REFUSED
+        elif wood == self._confirmed:
+            hold = None
+        else:
+            wait = self._judge.wait(board, landing, quick=sending == "quick")
+        if report.missing or report.extra or game.disagreeing:
+            # Hands are still at work, unless it stays so.
+            if self._has_stood(now, long_wait):
+                self._unsent = Unsent(
+                    wood[-1:], hold or (Hold.UNSEEN if report.unfinished else Hold.DISORDER)
+                )
+        # A game with no clock stands about for days, and whoever passes may move a piece.
+        elif hold or sending == "button" or not self._time.clock:
+            self._unsent = Unsent(wood[-1:], hold or Hold.ALWAYS)
+        elif self._has_stood(now, wait):
+            self._send(now, wood)
+        else:
+            self._unsent = Unsent(wood[-1:])
 
     def _has_stood(self, now: Millis, wait: Millis) -> bool:
         until = round(self._still_since + wait, 1)

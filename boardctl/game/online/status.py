@@ -60,6 +60,7 @@ class Hold(enum.Enum):
     SIGNAL = enum.auto()  # a king in the centre may be giving the result
     PROMOTION = enum.auto()
     REFUSED = enum.auto()  # by the server
+    ALWAYS = enum.auto()  # nothing is amiss, but no move of this game goes by itself
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +69,6 @@ class Unsent:
 
     moves: tuple[chess.Move, ...]  # one; or all that a VANISHED piece has, captures first
     hold: Hold | None = None  # with none, it goes once the board has stood still
-    slow: bool = False  # that takes the longer wait
 
 
 @dataclass(frozen=True, slots=True)

@@ -30,6 +30,7 @@ _HOLDS = {
     Hold.DISORDER: "The pieces were out of place for a moment.",
     Hold.SIGNAL: "It could be the sign for a result, so it needs a yes.",
     Hold.REFUSED: "Lichess refused it. Send it again, or put it back.",
+    Hold.ALWAYS: "A sent move is final.",
 }
 
 
