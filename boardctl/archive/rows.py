@@ -18,6 +18,7 @@ from boardctl.archive.database import DamagedError
 from boardctl.basics import UserError
 from boardctl.game import json_codec, partners
 from boardctl.game.names import clean_name
+from boardctl.game.online.status import PARTNER_KIND
 from boardctl.game.rated import as_confirmed, why_unrated
 from boardctl.game.record import GameRecord, Partner
 from boardctl.pgn import export
@@ -84,7 +85,11 @@ class Summary:
     @property
     def shelved(self) -> bool:
         """Put away unfinished."""
-        return self.filed and self.result == "*" and not self.imported
+        return self.filed and self.result == "*" and self.reason != Reason.ABORTED.value and not self.imported
+
+    @property
+    def online(self) -> bool:
+        return self.key.startswith(f"{PARTNER_KIND}-") and not self.imported
 
 
 _SUMMARY_KINDS = {name: kind for name, kind in Summary.__annotations__.items() if name != "unrated"}

@@ -108,7 +108,7 @@ def _fact(db: sqlite3.Connection, phrase: str) -> _Test | None:
 
 def _unrated_ids(db: sqlite3.Connection) -> list[int]:
     found = db.execute(f"SELECT {rows.SUMMARY_COLUMNS} FROM games WHERE NOT imported AND result != '*'")
-    return [row["id"] for row in found if rows.unrated(row)]
+    return [game.id for game in map(rows.summary_of, found) if game.unrated and not game.online]
 
 
 def _word(word: str) -> _Test:

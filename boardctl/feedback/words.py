@@ -53,6 +53,8 @@ _REASONS = {
     Reason.AGREEMENT: "By agreement",
     Reason.KINGS: "Kings in the centre",
     Reason.LEFT: "A player left the game",
+    Reason.CANNOT_WIN: "One side has too few pieces to mate",
+    Reason.ABORTED: f"Aborted by {SERVER}",
     Reason.RULING: f"Ruled by {SERVER}",
 }
 

@@ -123,7 +123,7 @@ class GameRecord:
     @property
     def on_server(self) -> bool:
         """It is still being played there, for all that is known, so no engine may look at it."""
-        return bool(self.link) and self.result == "*"
+        return bool(self.link) and self.result == "*" and not self.reason
 
     @property
     def orientation(self) -> Orientation:

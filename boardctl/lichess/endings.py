@@ -83,7 +83,7 @@ def _complete(store: Store, link: str, key: str, state: Json) -> None:
     if not stored or stored.record.link != link:
         return
     record, end = stored.record, payloads.server_state(stored.record, state)
-    if end.result == "*" and state["status"] in payloads.ABORTED and len(end.moves) < payloads.FREE_PLIES:
+    if not end.reason:
         store.delete(stored.id)
         return
     whole = replace(

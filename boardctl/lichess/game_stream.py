@@ -25,8 +25,10 @@ from boardctl.lichess.offers import OpenOffers
 
 ACTION_PATHS = {
     GameAction.DRAW: "draw/yes",
+    GameAction.ACCEPT_DRAW: "draw/yes",
     GameAction.NO_DRAW: "draw/no",
     GameAction.TAKEBACK: "takeback/yes",
+    GameAction.GRANT_TAKEBACK: "takeback/yes",
     GameAction.NO_TAKEBACK: "takeback/no",
     GameAction.RESIGN: "resign",
     GameAction.ABORT: "abort",
@@ -99,7 +101,7 @@ class GameStream:
     async def act(self, action: GameAction) -> None:
         """Raises UserError unless the stream shows that it was done."""
         # An offer can be withdrawn without a word, and a yes to none would make one.
-        if self._offers.accepted_by(action):
+        if action in (GameAction.ACCEPT_DRAW, GameAction.GRANT_TAKEBACK):
             await self._look_again()
             if not self.over and not self._offers.accepted_by(action):
                 raise UserError("That offer is no longer open")

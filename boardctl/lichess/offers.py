@@ -39,7 +39,7 @@ class OpenOffers:
 
     def accepted_by(self, action: GameAction) -> bool:
         """Whether that says yes to something of the opponent's."""
-        by = {GameAction.DRAW: self._offers.draw, GameAction.TAKEBACK: self._offers.takeback}
+        by = {GameAction.ACCEPT_DRAW: self._offers.draw, GameAction.GRANT_TAKEBACK: self._offers.takeback}
         return by.get(action) == self._opponent
 
     def decline(self, action: GameAction) -> bool:

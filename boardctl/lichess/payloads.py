@@ -20,7 +20,7 @@ from boardctl.rules.timecontrol import Stage
 
 MALFORMED = (KeyError, TypeError, ValueError, AttributeError)
 GOING_ON = ("created", "started")
-ABORTED = ("aborted", "noStart")  # unless it has a winner
+_NO_RESULT = ("aborted", "noStart", "unknownFinish")  # unless it has a winner
 _VARIANTS = ("standard", "chess960", "fromPosition")
 _RESULTS = {"white": "1-0", "black": "0-1", None: "1/2-1/2"}
 _REASONS = {
@@ -107,7 +107,7 @@ def game_record(full: Json, url: str, user: str) -> GameRecord:
 
 
 def server_state(record: GameRecord, state: Json) -> ServerState:
-    """From a `gameState`. An aborted game has no result."""
+    """From a `gameState`. An aborted game has no result, and a reason only if it is worth keeping."""
     board = record.start()
     for uci in state["moves"].split():
         board.push_uci(uci)  # it takes either way of writing a castling, as Lichess may use either
@@ -116,13 +116,13 @@ def server_state(record: GameRecord, state: Json) -> ServerState:
     if status in GOING_ON:
         return replace(found, running=len(found.moves) >= FREE_PLIES)
     winner = state.get("winner")
-    if not winner and status in (*ABORTED, "unknownFinish"):
-        return found
+    if not winner and status in _NO_RESULT:
+        return replace(found, reason=Reason.ABORTED if len(found.moves) >= FREE_PLIES else None)
     reason = _REASONS.get(status, Reason.RULING)
-    # A player whose opponent could never mate gets a draw for the asking.
     if status in ("draw", "insufficientMaterialClaim"):
         ending = laws.automatic_ending(board)
-        reason = ending.reason if ending else laws.open_claim(board) or Reason.AGREEMENT
+        asked = laws.open_claim(board) or Reason.AGREEMENT if status == "draw" else Reason.CANNOT_WIN
+        reason = ending.reason if ending else asked
     return replace(found, result=_RESULTS[winner], reason=reason)
 
 

@@ -21,6 +21,8 @@ class Reason(enum.Enum):
     FLAG = "flag fall"  # likewise
     KINGS = "kings in the centre"
     LEFT = "a player left"  # online, and the other claimed the game
+    CANNOT_WIN = "insufficient material"  # online: a draw for the asking, if only the asker could still mate
+    ABORTED = "aborted"  # by the server, so it has no result and never will
     RULING = "the server's ruling"
 
 

@@ -23,7 +23,8 @@ _LARGE_CHARACTERS = 6000
 
 def summary_json(summary: Summary) -> Json:
     return {name: value for name, value in asdict(summary).items() if name != "filed"} | {
-        "shelved": summary.shelved
+        "shelved": summary.shelved,
+        "online": summary.online,
     }
 
 

@@ -17,7 +17,7 @@ def store(server, tmp_path):
     return Store(tmp_path)
 
 
-def leave_after_e4(rig, server, **terms):
+def leave_after_e4(rig, server, leave=True, **terms):
     game = server.start_game(**terms)
     if not game.clock:
         rig.wait_for(lambda view: view.online.games)
@@ -25,7 +25,8 @@ def leave_after_e4(rig, server, **terms):
     rig.wait_for(lambda view: view.joined.plies == 0)
     rig.play("e4")
     rig.wait_for(lambda view: view.joined.plies == 1)
-    rig.send(do.NewGame())
+    if leave:
+        rig.send(do.NewGame())
     rig.app.flush()
     return game
 
@@ -44,6 +45,7 @@ def test_the_last_moves_and_the_result_are_fetched(server, store, clock):
         rig.wait_for(lambda _: store.get(1).record.result != "*")
     stored = store.get(1).record
     assert (list(stored.moves), stored.result, stored.reason) == (game.moves, "1-0", Reason.CHECKMATE)
+    assert store.games("lichess")[0].online and not store.games("not rated")
     assert "Qh5# 1-0" in database.pgn_path(store.data_dir, 1, stored.key).read_text()
 
 
@@ -71,13 +73,17 @@ def test_an_aborted_game_is_not_kept(server, store, left):
     assert not store.count() and not list(store.data_dir.rglob("*.pgn"))
 
 
-def test_a_game_that_the_server_broke_off_keeps_its_moves(server, store):
+@pytest.mark.parametrize("left", [True, False])
+def test_a_game_that_the_server_broke_off_keeps_its_moves_and_is_marked(server, store, left):
     with running(server, store.data_dir, timing=PROMPT) as rig:
-        game = leave_after_e4(rig, server)
+        game = leave_after_e4(rig, server, leave=left)
         server.move(game, "e5")
         server.end(game, "aborted")
-        rig.wait_for(lambda _: len(store.get(1).record.moves) == 2)
-    assert store.get(1).record.result == "*"
+        rig.wait_for(lambda _: store.get(1).record.reason)
+    record, (listed,) = store.get(1).record, store.games("aborted")
+    assert (len(record.moves), record.result, record.reason) == (2, "*", Reason.ABORTED)
+    assert not (listed.shelved or record.on_server or store.awaiting_endings())
+    assert '[Ending "aborted"]' in database.pgn_path(store.data_dir, 1, record.key).read_text()
 
 
 @pytest.mark.parametrize("missed", [False, True])

@@ -55,6 +55,24 @@ def test_accepting_a_draw_that_was_withdrawn_offers_none(face, server):
     assert not server.count("/draw/") and face.view.online.offers == Offers()
 
 
+@pytest.mark.parametrize(
+    ("what", "label", "action"),
+    [("draw", "Accept", GameAction.ACCEPT_DRAW), ("takeback", "Allow", GameAction.GRANT_TAKEBACK)],
+)
+def test_an_offer_that_lapses_during_the_question_is_not_made_in_turn(face, server, what, label, action):
+    game = face.join()
+    face.exchange("e4 e5 Nf3")
+    offered(face, what)
+    face.choose(label)
+    server.offer(game, what, accept=False)
+    server.cut_streams()
+    face.until(lambda view: view.online.offers == Offers() and not view.faults)
+    assert "Yes" not in face.keys.values()
+    face.asks(action)
+    face.hears("no longer open")
+    assert not server.count(f"/{what}/")
+
+
 def test_a_draw_is_offered_and_declined_and_cannot_be_offered_again_so_soon(connect):
     face = connect(PROMPT)
     face.join()
@@ -136,6 +154,8 @@ def test_nothing_is_asked_after_the_servers_mate(face, server):
     face.join()
     face.exchange("f3 e5 g4")
     face.cued("Qh4")
+    face.choose("Menu")
+    assert "Lit move made" in face.rows and not {"Resign", "Offer draw", "Ask takeback"} & set(face.rows)
     face.asks(GameAction.RESIGN)
     face.hears("That game is over")
     assert not server.count("/resign")
@@ -146,7 +166,7 @@ def test_a_draw_against_a_bare_king_is_no_ruling(face):
     face.set_up()
     face.exchange("e4 Ke7")
     face.choose("Menu", "Offer draw", "Yes")
-    assert over(face) == ("1/2-1/2", Reason.AGREEMENT) and face.game.status == "insufficientMaterialClaim"
+    assert over(face) == ("1/2-1/2", Reason.CANNOT_WIN) and face.game.status == "insufficientMaterialClaim"
 
 
 @pytest.mark.parametrize("status", ["draw", "insufficientMaterialClaim"])

@@ -124,13 +124,15 @@ def _cannot_begin(view: View, *, timed: bool) -> str:
 def _action(view: View, action: GameAction) -> str:
     if not view.record.on_server:
         return "No online game is on the board"
+    if view.joined.over:
+        return "The game is over"
     offers, begun = view.online.offers, (view.joined.plies or 0) >= _ABORT_PLIES
     match action:
         case GameAction.ABORT:
             return "Both players have moved" if begun else ""
-        case GameAction.NO_DRAW if offers.draw not in view.record.guided:
+        case GameAction.ACCEPT_DRAW | GameAction.NO_DRAW if offers.draw not in view.record.guided:
             return "No draw is on offer"
-        case GameAction.NO_TAKEBACK if offers.takeback not in view.record.guided:
+        case GameAction.GRANT_TAKEBACK | GameAction.NO_TAKEBACK if offers.takeback not in view.record.guided:
             return "No takeback is asked for"
         case GameAction.CLAIM_WIN | GameAction.CLAIM_DRAW if not offers.may_claim:
             return "The opponent has not been away long enough"

@@ -113,7 +113,7 @@ class JoinedGame:
             fallen_king=None,
             touched=None,
             may_turn=not view.record.moves or view.reading.arranging,
-            joined=Joined(len(state.moves) if state else None, self._unsent, self._sent),
+            joined=self._standing(state) if state else Joined(),
         )
 
     def record(self, now: Millis) -> GameRecord:
@@ -137,6 +137,10 @@ class JoinedGame:
             if state:
                 record = replace(record, moves=state.moves, result=state.result, reason=state.reason)
         return self._time.written_into(record, now)
+
+    def _standing(self, state: do.ServerState) -> Joined:
+        over = state.result != "*" or state.reason is not None
+        return Joined(len(state.moves), self._unsent, self._sent, over)
 
     @property
     def _cue(self) -> chess.Move | None:

@@ -66,9 +66,11 @@ class TakeUpGame(OnlineRequest):
 
 
 class GameAction(enum.Enum):
-    DRAW = enum.auto()  # offer one, accept one, or claim a repetition
+    DRAW = enum.auto()  # offer one, or claim a repetition
+    ACCEPT_DRAW = enum.auto()
     NO_DRAW = enum.auto()
-    TAKEBACK = enum.auto()  # ask for one, or grant one
+    TAKEBACK = enum.auto()  # ask for one
+    GRANT_TAKEBACK = enum.auto()
     NO_TAKEBACK = enum.auto()
     RESIGN = enum.auto()
     ABORT = enum.auto()

@@ -86,3 +86,4 @@ class Joined:
     plies: int | None = None  # that the server has, once it has been heard from
     unsent: Unsent | None = None
     sent: Sent | None = None
+    over: bool = False  # there, though its last move may have yet to be made here

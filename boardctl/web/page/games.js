@@ -29,9 +29,9 @@ export const pairing = (game) => `${playerName(game, "white")} – ${playerName(
 
 function row(game) {
   const about = [game.opening, counted(Math.ceil(game.plies / 2), "move"), game.reason].filter(Boolean);
-  const tags = [game.imported && "imported", game.chess960 && "Chess960", game.helped && "with help"];
+  const tags = [game.imported && "imported", game.online && "Lichess", game.chess960 && "Chess960", game.helped && "with help"];
   if (game.result === "*" && game.shelved) tags.push("unfinished");
-  else if (game.unrated && !game.imported && game.result !== "*") tags.push("not rated");
+  else if (game.unrated && !game.imported && !game.online && game.result !== "*") tags.push("not rated");
   const title = h("strong", {}, pairing(game), tags.map((tag) => tag && h("span.tag", {}, tag)));
   const link = h(
     "a",

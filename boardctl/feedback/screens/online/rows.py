@@ -91,11 +91,14 @@ def _confirm_lit(move: chess.Move, scene: Scene) -> Screen:
 
 
 def draw(scene: Scene, label: str) -> Choice:
-    return confirmed(scene, label, "This ends the game as a draw.", AskServer(GameAction.DRAW))
+    action = GameAction.DRAW if scene.view.claim else GameAction.ACCEPT_DRAW
+    return confirmed(scene, label, "This ends the game as a draw.", AskServer(action))
 
 
 def takeback(scene: Scene, label: str) -> Choice:
-    return confirmed(scene, label, "The board will lead the pieces back.", AskServer(GameAction.TAKEBACK))
+    return confirmed(
+        scene, label, "The board will lead the pieces back.", AskServer(GameAction.GRANT_TAKEBACK)
+    )
 
 
 def challenge(offered: ListedGame, scene: Scene) -> Screen:
