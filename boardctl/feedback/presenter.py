@@ -140,6 +140,8 @@ class Presenter:
         wakes = [self._stirred + REST_AFTER_MS, *self._expiries()]
         if view.clock and (change := times.next_change(view.clock, now, self._outputs.display)):
             wakes.append(change)
+        if (due := view.joined.first_move_by) is not None and now < due:
+            wakes.append(_next_beat(due, 1000, now))
         if self._outputs.leds and (beat := lights.beat(pattern)):
             wakes.append(_next_beat(since, beat, now))
         # A lost display is still drawn for, so that it comes back with the right picture.

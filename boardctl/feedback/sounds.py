@@ -33,6 +33,7 @@ TUNES: dict[Topic, Tune] = {
     Topic.RESULT: ((_C7, 130), (_E7, 130), (_G7, 130), (_E7, 110), (_G7, 360)),
     Topic.CUE: ((_E7, 60), (_G7, 90)),
     Topic.LOW_TIME: ((_A7, 70), (_REST, 70), (_A7, 70), (_REST, 70), (_A7, 70)),
+    Topic.FIRST_MOVE: ((_G7, 70), (_REST, 70), (_G7, 70), (_REST, 70), (_A7, 200)),
     Topic.READY: ((_C7, 80), (_E7, 80), (_G7, 120)),
     Topic.CHECK: ((_G7, 70), (_REST, 40), (_G7, 70)),
     Topic.PLAY: ((_C7, 25),),

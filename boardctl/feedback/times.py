@@ -5,12 +5,14 @@ from __future__ import annotations
 import chess
 
 from boardctl.basics import Millis
+from boardctl.game.view import View
 from boardctl.rules.clock import Clock
 
 TENTHS_BELOW_MS = 20_000
 HOURS_FROM_MS = 100 * 60_000  # "99:59" is the widest time that fits
 LOW_SHARE = 0.1  # of a side's starting time, within these limits
 LOW_LIMITS_MS = (10_000, 60_000)
+FIRST_MOVE_MARKS_S = (5, 10, 20)  # a sound is made at each, and when the count begins
 
 
 def time_text(left: Millis) -> str:
@@ -21,6 +23,12 @@ def time_text(left: Millis) -> str:
         return f"{int(left // 60_000)}:{int(left // 1000 % 60):02}"
     hours, minutes = divmod(int(left // 60_000), 60)
     return f"{hours}h{minutes:02}" if hours < 10 else f"{min(hours, 999)}h"
+
+
+def first_move_left(view: View, now: Millis) -> int | None:
+    """In whole seconds, if a server has set a deadline."""
+    due = view.joined.first_move_by
+    return None if due is None else max(0, int((due - now) // 1000))
 
 
 def low_mark(clock: Clock, color: chess.Color) -> Millis:

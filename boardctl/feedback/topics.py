@@ -10,7 +10,7 @@ import chess
 
 from boardctl.basics import BUTTONS, DISPLAY, LEDS, Millis
 from boardctl.feedback.notices import Notice, notices
-from boardctl.feedback.times import is_low
+from boardctl.feedback.times import FIRST_MOVE_MARKS_S, first_move_left, is_low
 from boardctl.game import queries
 from boardctl.game.online.status import Hold
 from boardctl.game.rated import is_unconfirmed
@@ -29,6 +29,7 @@ class Topic(enum.Enum):
     SWITCH = enum.auto()  # a square that is played around: more often for a piece than for a bad switch
     WIFI = enum.auto()  # how joining a network goes
     SERVER_NEWS = enum.auto()
+    FIRST_MOVE = enum.auto()  # online it has a deadline, which other topics' screens count down to
     CHALLENGE = enum.auto()
     WAITING = enum.auto()  # for an opponent online
     PLACING = enum.auto()
@@ -100,7 +101,7 @@ INTERRUPTING |= {Topic.WIFI, Topic.SHUTTING_DOWN}
 _CALM = frozenset({*ARRANGING, Topic.NEXT_KIND, Topic.WAITING, Topic.RESULT, Topic.LIFT, Topic.PAUSED})
 _CALM |= {Topic.JUST_A_BOARD, Topic.READY, Topic.NOTICE, Topic.PLAY, Topic.WIFI}
 # These have only a line on the screen of the game, which must then stay in sight.
-_ON_ANOTHER_SCREEN = frozenset({Topic.DRAW, Topic.CHECK, Topic.LOW_TIME, Topic.QUESTION})
+_ON_ANOTHER_SCREEN = frozenset({Topic.DRAW, Topic.CHECK, Topic.LOW_TIME, Topic.QUESTION, Topic.FIRST_MOVE})
 
 # When the first comes up, it puts away any of the others that was up before.
 SUPERSEDES = {
@@ -195,7 +196,7 @@ def _of_the_game(view: View, now: Millis) -> Iterator[ActiveTopic]:
         yield ActiveTopic(Topic.SWITCH, wired)
     if view.wifi.attempt:
         yield ActiveTopic(Topic.WIFI, view.wifi.attempt)
-    yield from _in_the_lobby(view)
+    yield from _of_the_server(view, now)
     if view.just_a_board:
         yield ActiveTopic(Topic.JUST_A_BOARD)
 
@@ -218,8 +219,10 @@ def _of_the_game(view: View, now: Millis) -> Iterator[ActiveTopic]:
         yield from _at_the_board(view, now, ply)
 
 
-def _in_the_lobby(view: View) -> Iterator[ActiveTopic]:
+def _of_the_server(view: View, now: Millis) -> Iterator[ActiveTopic]:
     status = view.online
+    if (left := first_move_left(view, now)) is not None:
+        yield ActiveTopic(Topic.FIRST_MOVE, next((mark for mark in FIRST_MOVE_MARKS_S if left <= mark), None))
     if status.news[1]:
         yield ActiveTopic(Topic.SERVER_NEWS, status.news)
     if not (view.unfinished_game or view.practice or view.record.on_server):

@@ -202,6 +202,7 @@ class ServerState(Command):
     result: str = "*"
     reason: Reason | None = None
     refused: bool = False  # the server would not take the move that was sent
+    first_move_ms: int | None = None  # what the side to move has left for its first move
 
 
 @dataclass(frozen=True, slots=True)

@@ -114,7 +114,9 @@ def server_state(record: GameRecord, state: Json) -> ServerState:
     status, left = state["status"], (int(state["wtime"]), int(state["btime"]))
     found = ServerState(record.key, tuple(board.move_stack), left if record.control else None)
     if status in GOING_ON:
-        return replace(found, running=len(found.moves) >= FREE_PLIES)
+        due = state.get("expiration")
+        first_move_ms = max(0, int(due["millisToMove"]) - int(due["idleMillis"])) if due else None
+        return replace(found, running=len(found.moves) >= FREE_PLIES, first_move_ms=first_move_ms)
     winner = state.get("winner")
     if not winner and status in _NO_RESULT:
         return replace(found, reason=Reason.ABORTED if len(found.moves) >= FREE_PLIES else None)

@@ -63,6 +63,7 @@ def state_json(view: View, situation: Situation, now: Millis) -> Json:
         "practice": view.practice,
         "help_barred": view.help_barred,
         "clock": clock_json(view.clock, now),
+        "first_move_ms": None if (due := view.joined.first_move_by) is None else max(0, round(due - now)),
         "in_step": reading.in_step,
         "orientation": {
             **orientation._asdict(),

@@ -263,6 +263,9 @@ def _qr_code(canvas: Canvas, url: str) -> bool:
 
 
 def _resting(canvas: Canvas, resting: Resting) -> None:
-    text = clipped(resting.text, WIDTH - 24)
+    lines = [clipped(line, WIDTH - 24) for line in resting.text.split("\n")]
     # Strides that share no factor with the rows' count, so that every row takes its turn.
-    canvas.text(resting.step * 37 % (WIDTH - width(text)), resting.step * 23 % (HEIGHT - LINE + 1), text)
+    left = resting.step * 37 % (WIDTH - max(map(width, lines)))
+    top = resting.step * 23 % (HEIGHT - LINE * len(lines) + 1)
+    for row, line in enumerate(lines):
+        canvas.text(left, top + row * LINE, line)

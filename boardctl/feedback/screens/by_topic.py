@@ -143,7 +143,7 @@ def _setup(scene: Scene) -> Screen:
         return way_back.with_diagram(card, _way_on(scene))
     steps = words.way_back(view, 2) if wrong <= 2 or not scene.lit else _by_the_lights(view)
     reminders = f"{online.GAME_IS_ON}\n{online.own_side(view)}" if view.record.link else _REMINDERS
-    return Screen(Card(title, "\n".join([reminders, *steps])), keys)
+    return Screen(Card(title, "\n".join([reminders, *steps])), online.swap_key(view) | keys)
 
 
 def _by_the_lights(view: View) -> list[str]:

@@ -54,8 +54,9 @@ def rest_of_move(view: View) -> Card | None:
 
 def corner(view: View, now: Millis, cue_shown: bool) -> str:
     """What no other screen may hide."""
-    if view.cue and not cue_shown:
-        return words.cue_in_short(view)
+    cue = "" if cue_shown else words.cue_in_short(view)
+    if urgent := f"{cue} {online.countdown(view, now)}".strip():
+        return urgent
     # A server's clock runs on while the pieces are led to a position.
     if view.clock and (view.phase is Phase.PLAYING or view.clock.running is not None):
         return " | ".join(time_text(view.clock.left(color, now)) for color in (chess.WHITE, chess.BLACK))
@@ -71,13 +72,16 @@ def resting_text(view: View) -> str:
         text = "Put the pieces back"
     elif view.cue:
         text = words.cue_in_short(view)
-    elif view.phase is Phase.PLAYING:
+    elif view.joined.unsent:
+        text = online.NOT_SENT
+    elif view.phase is Phase.PLAYING or (view.in_play and view.record.link):
         text = _status(view)
     elif view.phase is Phase.OVER:
         text = words.outcome(view.record.result)
     else:
         text = "Ready to play" if view.phase is Phase.READY else "Set up the pieces"
-    return f"! {text}" if view.faults else text
+    text = f"! {text}" if view.faults else text
+    return "\n".join(filter(None, (online.mark(view), text)))
 
 
 def _status(view: View) -> str:
@@ -116,6 +120,8 @@ def _side(scene: Scene, color: chess.Color) -> PlayerPanel:
         extra = "CHECK"
     elif is_low(clock, color, scene.now):
         extra = "LOW"
+    if color not in view.record.guided:
+        extra = online.countdown(view, scene.now) or extra
     if clock.running == color and (delay := clock.delay_left(scene.now)):
         name, extra = "Delay", str(math.ceil(delay / 1000))
     return PlayerPanel(name, time_text(clock.left(color, scene.now)), extra, captured)
@@ -175,6 +181,8 @@ def _aside(view: View) -> str:
         return f"{kind.capitalize()} on {chess.square_name(lifted)} can't move"
     if view.faults:
         return "! " + words.fault(view.faults[0])
+    if view.record.link and not view.clock:
+        return online.mark(view)  # whoever passes must not take it for a game at home
     if view.settings.material and view.board.occupied.bit_count() < 32:
         return ""  # the captured pieces have this line
     return view.opening if width(view.opening) <= WIDTH else view.opening.partition(":")[0]

@@ -41,6 +41,7 @@ class JoinedGame:
         self._refused: Line | None = None
         self._stored: Line | None = record.moves  # any doubt about its last move was lost with the power
         self._confirmed: Line | None = None
+        self._first_move_by: Millis | None = None
         self._look_again: Millis | None = None
 
     @property
@@ -140,7 +141,9 @@ class JoinedGame:
 
     def _standing(self, state: do.ServerState) -> Joined:
         over = state.result != "*" or state.reason is not None
-        return Joined(len(state.moves), self._unsent, self._sent, over)
+        return Joined(
+            len(state.moves), self._unsent, self._sent, over, None if self._sent else self._first_move_by
+        )
 
     @property
     def _cue(self) -> chess.Move | None:
@@ -171,6 +174,8 @@ class JoinedGame:
             self._refused, self._sent = self._sent.line if state.refused else None, None
         self._bind(self._sent.line if self._sent else state.moves)
         self._time.take_state(now, state)
+        left = None if board.turn in self._guided else state.first_move_ms
+        self._first_move_by = None if left is None else now + left
         if first and game.start.resumed and game.report.arranging:
             game.catch_up()  # what was made while the board was off can now be read
 

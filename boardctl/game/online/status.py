@@ -87,3 +87,4 @@ class Joined:
     unsent: Unsent | None = None
     sent: Sent | None = None
     over: bool = False  # there, though its last move may have yet to be made here
+    first_move_by: Millis | None = None  # the server ends the game unless the player has moved by then

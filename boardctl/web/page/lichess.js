@@ -1,7 +1,8 @@
 // Linking a Lichess account, and challenging by name. The rest of online play comes from the board's menu.
 
 import { call, get } from "./api.js";
-import { button, choice, dialog, field, h, put, reporting, toast } from "./dom.js";
+import { button, choice, dialog, field, h, put, reporting, setText, toast } from "./dom.js";
+import { follow, live } from "./live.js";
 
 async function link() {
   location.assign((await call("POST", "/api/lichess/sign-in")).url);
@@ -40,6 +41,24 @@ export function lichessCard() {
   }
   show();
   return card;
+}
+
+/** The seconds that Lichess still allows for the first move. */
+export function countdown(signal) {
+  const element = h("p.remark.warning", { role: "timer" });
+  let timer;
+  function show() {
+    clearTimeout(timer);
+    const given = live.state?.first_move_ms ?? null;
+    element.hidden = given === null || live.stale;
+    if (element.hidden || signal.aborted) return;
+    const left = Math.max(0, given - (performance.now() - live.stateAt));
+    setText(element, `${Math.floor(left / 1000)} s for your first move`);
+    if (left) timer = setTimeout(show, (left % 1000) + 2);
+  }
+  follow(show, signal);
+  show();
+  return element;
 }
 
 export async function challengePlayer() {

@@ -3,8 +3,8 @@
 const SILENCE_MS = 10_000; // the board speaks every four seconds
 const RETRY_MS = [250, 500, 1000, 2000, 4000];
 
-/** `clockAt` is when `clock` was true, by `performance.now()`. */
-export const live = { hello: null, state: null, clock: null, clockAt: 0, wood: null, display: null, stale: false, stranger: false };
+/** `stateAt` and `clockAt` are when `state` and `clock` were true, by `performance.now()`. */
+export const live = { hello: null, state: null, stateAt: 0, clock: null, clockAt: 0, wood: null, display: null, stale: false, stranger: false };
 
 const listeners = new Set();
 let socket = null;
@@ -63,6 +63,7 @@ function hear(event) {
   after(SILENCE_MS, lose);
   heardAt = Date.now();
   live[type] = data;
+  if (type === "state") live.stateAt = performance.now();
   if (type === "state" || type === "clock") {
     live.clock = type === "state" ? data.clock : data;
     live.clockAt = performance.now();

@@ -7,7 +7,7 @@ from typing import cast
 
 import chess
 
-from boardctl.basics import Button
+from boardctl.basics import Button, Millis
 from boardctl.feedback import words
 from boardctl.feedback.display.font import clipped
 from boardctl.feedback.display.layout import WIDTH, Card
@@ -16,6 +16,7 @@ from boardctl.feedback.screens.choices import CLOSE, Choice, Listing, Screen
 from boardctl.feedback.screens.menu import MENU
 from boardctl.feedback.screens.online import rows
 from boardctl.feedback.screens.online.rows import own_moves
+from boardctl.feedback.times import first_move_left
 from boardctl.feedback.topics import Scene, Topic
 from boardctl.game.commands import ConfirmMove
 from boardctl.game.online.requests import AskServer, GameAction, StopWaiting
@@ -24,12 +25,13 @@ from boardctl.game.view import View
 from boardctl.rules.names import side_name
 
 GAME_IS_ON = f"Your {SERVER} game is on."
-_NOT_SENT = "Not sent yet"
+NOT_SENT = "Not sent yet"
+_DUE = "Move before the count ends."
 _HOLDS = {
     Hold.UNSEEN: "The board noticed only part of this move.",
     Hold.DISORDER: "The pieces were out of place for a moment.",
     Hold.SIGNAL: "It could be the sign for a result, so it needs a yes.",
-    Hold.REFUSED: "Lichess refused it. Send it again, or put it back.",
+    Hold.REFUSED: f"{SERVER} refused it. Send it again, or put it back.",
     Hold.ALWAYS: "A sent move is final.",
 }
 
@@ -38,6 +40,20 @@ def own_side(view: View) -> str:
     """The switches cannot tell the colours apart, so this says which way round the pieces must stand."""
     own = chess.WHITE not in view.record.guided
     return f"{side_name(own)} on the {'near' if own != view.reading.turned else 'far'} side."
+
+
+def swap_key(view: View) -> dict[Button, Choice]:
+    return {Button.BACK: menu.SWAP} if view.record.link else {}
+
+
+def countdown(view: View, now: Millis) -> str:
+    left = first_move_left(view, now)
+    return "" if left is None else f"{left} s"
+
+
+def mark(view: View) -> str:
+    """For whoever comes to the board, and cannot tell that the game is not only here."""
+    return f"{SERVER} game" if view.record.link else ""
 
 
 def game_elsewhere(view: View) -> str:
@@ -55,13 +71,16 @@ def beginning(scene: Scene) -> Screen:
     lines = [
         clipped(f"v {opponent} {rating or ''}".strip(), WIDTH),
         own_side(view),
+        "If not, Swap is quickest.",
         f"{words.cue_in_short(view)} for {side_name(view.board.turn)}."
         if view.cue
         else "Wait for the lit move."
         if view.awaiting_partner
         else "Your move.",
     ]
-    keys = {Button.BACK: menu.SWAP, Button.OK: MENU} | send_keys(view)
+    if view.joined.first_move_by is not None:
+        lines.append(_DUE)
+    keys = swap_key(view) | {Button.OK: MENU} | send_keys(view)
     return Screen(Card(f"You play {side_name(own)}", "\n".join(lines)), keys)
 
 
@@ -86,9 +105,11 @@ def news(scene: Scene) -> tuple[str, dict[Button, Choice]] | None:
         return None
     if view.joined.unsent:
         vanished = view.joined.unsent.hold is Hold.VANISHED
-        return "A piece is in the hand" if vanished else _NOT_SENT, send_keys(view)
+        return "A piece is in the hand" if vanished else NOT_SENT, send_keys(view)
     if view.faults:
         return "! " + words.fault(view.faults[0]), {}
+    if view.joined.first_move_by is not None:
+        return _DUE, {}
     if offers.gone:
         return "The opponent has left", {}
     if view.claim:
@@ -101,7 +122,7 @@ def _send(scene: Scene) -> Screen | None:
     if not unsent or not unsent.hold:
         return None
     if not scene.outputs.buttons and unsent.hold is not Hold.VANISHED:
-        return Screen(Card(_NOT_SENT, "Answer on the phone to send this move.", view.sans[-1]))
+        return Screen(Card(NOT_SENT, "Answer on the phone to send this move.", view.sans[-1]))
     if unsent.hold is Hold.PROMOTION:
         return menu.promotion(scene)
     keys = send_keys(view) | {Button.OK: MENU}
