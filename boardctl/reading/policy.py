@@ -18,7 +18,7 @@ from boardctl.reading.sliding import landing_wait
 from boardctl.reading.story import Context, Story
 
 SEND = 0.998  # one that is less likely is not sent to a server unless the player says so
-_BLINK_MS = 100  # a switch that opens for less, or too briefly to settle, may only be loose
+_BLINK_MS = 100  # a switch that opens for less may only be loose
 OBJECT = 0.9  # that something is amiss
 SHOW_ENDING = 0.7  # a mate that was not felt to land
 SHOW_LAG = 6.0  # no story is shown that costs this much more than the best
@@ -68,15 +68,22 @@ class Policy:
         for touch in self.shown.touches:
             touched |= 1 << touch.square
         felt = line.sight is Sight.SEEN or line.sight is Sight.TOLD
-        touched &= ~line.step.squares
-        switches, victim = self.shown.switches, line.step.victim & 1 << line.step.target
-        blinked = sum(
-            1 << at
-            for at in chess.scan_forward(touched & line.position.occupied | victim)
-            if switches.dropped[at] - switches.lifted[at] < _BLINK_MS
-            or switches.dropped[at] < line.back_to(line.number - 1).landed
+        step, switches = line.step, self.shown.switches
+        opened = {
+            at: switches.dropped[at] - switches.lifted[at]
+            for at in chess.scan_forward(line.position.occupied)
+            if switches.dropped[at] > line.left
+        }
+        brief = step.replaces and not step.castling and opened.get(step.target, 0) < _BLINK_MS
+        others = {at: ms for at, ms in opened.items() if ms >= 0 and not step.squares >> at & 1}
+        return Landing(
+            sure=felt and chance >= SEND,
+            took=line.landed - line.left,
+            touched=touched & ~step.squares,
+            handled=sum(1 << at for at, ms in others.items() if ms >= _BLINK_MS),
+            flickered=any(ms < _BLINK_MS for ms in others.values()),
+            brief=bool(brief),
         )
-        return Landing(felt and chance >= SEND, line.landed - line.left, touched, blinked)
 
     def run(self, stories: Sequence[Story], now: Millis, last_edge: Millis) -> None:
         self._now, self._last_edge, self.due = now, last_edge, inf

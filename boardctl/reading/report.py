@@ -61,8 +61,9 @@ class Landing:
     sure: bool = False  # it was felt to land, and nothing else is at all likely
     took: Millis = 0
     touched: chess.Bitboard = 0  # other squares than its own
-    # Of those and its target, the ones whose piece was unfelt for a moment too short to be sure of a hand.
-    blinked: chess.Bitboard = 0
+    handled: chess.Bitboard = 0  # other pieces that were lifted and put back while it was made, or since
+    flickered: bool = False  # another piece's switch opened meanwhile, too briefly for a hand
+    brief: bool = False  # it is a capture whose square blinked no longer than that
 
 
 @dataclass(frozen=True, slots=True)

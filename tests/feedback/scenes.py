@@ -464,6 +464,18 @@ def online_as_black(**options):
 
 
 @scene
+def first_move_is_due(**options):
+    return Joined(color=chess.BLACK, **options).has("e4", first_move_ms=27_500)
+
+
+@scene
+def only_on_send(**options):
+    face = Joined(control="", **options).after("e4 e5")
+    face.play("Nf3")
+    return settled(face)
+
+
+@scene
 def send_this_move(**options):
     face = Joined(**options)
     face.touch("-d2 -e2 -f2 +d2 +f2 +e4")

@@ -158,6 +158,8 @@ class OnlineFace(_Linked, Face):
                 self.cued(san)
             self.play(san)
             self.wait(4000)
+            if not self.game.clock and self.view.joined.unsent:
+                self.choose("Send")
             self.delivered()
 
     def asks(self, action):

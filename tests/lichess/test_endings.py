@@ -24,6 +24,7 @@ def leave_after_e4(rig, server, leave=True, **terms):
         rig.send(TakeUpGame(game.id))
     rig.wait_for(lambda view: view.joined.plies == 0)
     rig.play("e4")
+    rig.send(do.ConfirmMove(chess.Move.from_uci("e2e4")))
     rig.wait_for(lambda view: view.joined.plies == 1)
     if leave:
         rig.send(do.NewGame())

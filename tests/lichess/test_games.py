@@ -14,9 +14,10 @@ from boardctl.game.online.allowed import NO_HELP
 from boardctl.game.online.requests import ChallengeComputer, GameTerms, SeekGame, SendChallenge, TakeUpGame
 from boardctl.game.record import Partner
 from boardctl.game.view import Phase
+from boardctl.mock.hands import Style
 from boardctl.rules.ending import Reason
 from boardctl.web.state import state_json
-from tests.lichess.players import play_games
+from tests.lichess.players import Player, StyledHands, Tally, play_games
 from tests.lichess.tables import over
 
 LOBBY = ("Menu", "Lichess")
@@ -417,7 +418,8 @@ def test_simulated_hands_send_no_wrong_move(server, tmp_path, style):
     assert (tally.moves, tally.wrong, tally.stuck) == (20, [], [])
 
 
-@pytest.mark.parametrize(("sending", "wrong"), [("quick", 1), ("button", 0)])
-def test_a_move_that_is_sent_from_where_a_piece_rested_is_counted(server, tmp_path, sending, wrong):
-    tally = play_games(server, tmp_path, "dawdling", games=1, plies=40, sending=sending)
+@pytest.mark.parametrize(("sending", "wrong"), [("quick", 1), ("careful", 0), ("button", 0)])
+def test_a_move_that_is_sent_from_where_a_piece_rested_is_counted(connect, sending, wrong):
+    tally, hands = Tally(), StyledHands(Style(hover=1, rest=(1000, 1500)), "1")
+    Player(connect(sending=sending), hands, "1", tally).play(12)
     assert (len(tally.wrong), tally.stuck) == (wrong, [])

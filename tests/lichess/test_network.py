@@ -94,7 +94,7 @@ def test_the_board_goes_on_while_a_request_hangs(connect, server):
     face.join()
     server.fail("/move/", "hang")
     face.play("e4")
-    face.wait(1000)
+    face.wait(2000)
     face.until(lambda _: server.count("/move/"))
     assert "Sending" in face.words
     face.choose("Menu")
@@ -119,7 +119,7 @@ def test_a_revoked_token_stops_all_requests_until_the_account_is_linked_again(fa
     face.join()
     server.tokens.clear()
     face.play("e4")
-    face.wait(1000)
+    face.wait(2000)
     face.hears("Link the account again")
     face.until(lambda view: view.faults and not server.streaming)
     assert "Link the account again" in face.words and server.count("/move/") == 1

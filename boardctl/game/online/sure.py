@@ -32,20 +32,19 @@ class Judge:
 
     def note(self, landing: Landing) -> None:
         self._took.append(landing.took)
-        self._flickers |= bool(landing.blinked & landing.touched)
+        self._flickers |= landing.flickered
 
     def hold(self, after: chess.Board, landing: Landing, *, disturbed: bool) -> Hold | None:
         """`disturbed`: pieces were astray since the move before it."""
         move = after.peek()
-        target = chess.BB_SQUARES[move.to_square]
         if move.promotion:
             return Hold.PROMOTION
-        if disturbed or (landing.touched & after.occupied & ~landing.blinked).bit_count() > 1:
+        if disturbed or landing.handled.bit_count() > 1:
             return Hold.DISORDER
         # One blink alone, on a board that has shown no others, is taken for a quick hand's capture.
-        if not landing.sure or (landing.blinked & target and (self._flickers or landing.blinked != target)):
+        if not landing.sure or (landing.brief and (self._flickers or landing.flickered)):
             return Hold.UNSEEN
-        return Hold.SIGNAL if after.kings & target & chess.BB_CENTER else None
+        return Hold.SIGNAL if after.kings & chess.BB_SQUARES[move.to_square] & chess.BB_CENTER else None
 
     def wait(self, after: chess.Board, landing: Landing, *, quick: bool) -> Millis:
         board = after.copy(stack=1)
