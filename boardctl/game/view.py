@@ -63,6 +63,10 @@ class OnlineNews(NamedTuple):
     online: Online
 
 
+class OnAir(NamedTuple):
+    broadcast: str
+
+
 class HealthLine(NamedTuple):
     health_line: str
 
@@ -76,13 +80,13 @@ class ShuttingDown(NamedTuple):
 
 
 # Each sets the view's fields of the same names.
-# Each sets the view's fields of the same names.
 Extra = (
     CoachOffers
     | PageAddress
     | PairingCode
     | RecentPlayers
     | OnlineNews
+    | OnAir
     | HealthLine
     | WifiNews
     | ShuttingDown
@@ -138,6 +142,7 @@ class View:
     online: Online = field(default_factory=Online)
     shutting_down: bool = False
     wifi: Wifi = field(default_factory=Wifi)
+    broadcast: str = ""  # the address at which others can watch games between two people
     household: Household = field(default_factory=Household)
 
     @property
@@ -181,6 +186,10 @@ class View:
         return (
             bool(self.record.moves) and self.record.result == "*" and not (self.practice or self.going_over)
         )
+
+    @property
+    def on_air(self) -> bool:
+        return bool(self.broadcast) and not (self.record.partner or self.practice)
 
     @property
     def help_barred(self) -> bool:

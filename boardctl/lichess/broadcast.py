@@ -10,7 +10,7 @@ from __future__ import annotations
 import asyncio
 import itertools
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,7 +21,7 @@ from boardctl.basics import UserError
 from boardctl.companion import Send
 from boardctl.game.commands import Fault
 from boardctl.game.record import GameRecord
-from boardctl.game.view import View
+from boardctl.game.view import OnAir, View
 from boardctl.lichess.account import BROADCAST_PART, Broadcast
 from boardctl.lichess.client import UNREADABLE, Client, Refused, Revoked, Timing, Unreachable, printable
 from boardctl.pgn.export import to_pgn
@@ -65,7 +65,12 @@ class Pusher:
     """All its methods run in one asyncio loop, but for those that read the store."""
 
     def __init__(
-        self, broadcast: Broadcast, data_dir: Path, send: Send, timing: Timing | None = None
+        self,
+        broadcast: Broadcast,
+        data_dir: Path,
+        send: Send,
+        tell: Callable[[OnAir], None],
+        timing: Timing | None = None,
     ) -> None:
         self._round, self._store, self._send = broadcast.round, Store(data_dir), send
         self._topic = f"broadcast {broadcast.round}"  # in the store: each game's number in the round, by key
@@ -76,7 +81,9 @@ class Pusher:
         self._pushed: dict[str, tuple[StoredGame, str]] = {}
         self._turns = itertools.count()
         self._fault = self._refusal = ""
+        tell(OnAir(broadcast.page))
         self._task = asyncio.create_task(self._run())
+        self._task.add_done_callback(lambda _: tell(OnAir("")))
 
     def show(self, view: View) -> None:
         key = view.record.key

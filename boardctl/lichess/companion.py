@@ -10,7 +10,7 @@ from boardctl.basics import UserError
 from boardctl.companion import Companion, Send
 from boardctl.game.online.requests import OnlineRequest
 from boardctl.game.requests import ServiceRequest
-from boardctl.game.view import OnlineNews, View
+from boardctl.game.view import OnAir, OnlineNews, View
 from boardctl.lichess.account import (
     BROADCAST_PART,
     LINK_AGAIN,
@@ -34,7 +34,7 @@ class LichessPlay(Companion):
         url: str,
         data_dir: Path,
         send: Send,
-        tell: Callable[[OnlineNews], None],
+        tell: Callable[[OnlineNews | OnAir], None],
         *,
         timing: Timing | None = None,
         look_seconds: float = 1.0,
@@ -80,4 +80,4 @@ class LichessPlay(Companion):
     def _push(self, broadcast: Broadcast) -> Pusher:
         from boardctl.lichess.broadcast import Pusher
 
-        return Pusher(broadcast, self._data_dir, self._send, self._timing)
+        return Pusher(broadcast, self._data_dir, self._send, self._tell, self._timing)

@@ -106,6 +106,15 @@ async def start_broadcast(url: str, data_dir: Path, round: str, token: str) -> B
     return broadcast
 
 
+async def start_broadcast_or_revoke(url: str, data_dir: Path, round: str, token: str) -> Broadcast:
+    """For a token that the board asked for itself, and that nobody else could use."""
+    try:
+        return await start_broadcast(url, data_dir, round, token)
+    except UserError:
+        await _revoke(Account(url, "", token))
+        raise
+
+
 async def broadcast_token(url: str, data_dir: Path) -> str:
     """The one that is kept, if the server still takes it."""
     if kept := await asyncio.to_thread(_unless_damaged, load_broadcast, data_dir, url):
@@ -149,6 +158,7 @@ class SignIn:
 
     url: str
     back_to: str
+    scope: str = SCOPE
     state: str = field(default_factory=secrets.token_urlsafe, repr=False)
     verifier: str = field(default_factory=lambda: secrets.token_urlsafe(48), repr=False)
     began: float = field(default_factory=time.monotonic)
@@ -162,7 +172,7 @@ class SignIn:
             "redirect_uri": self.back_to,
             "code_challenge_method": "S256",
             "code_challenge": challenge.decode(),
-            "scope": SCOPE,
+            "scope": self.scope,
             "state": self.state,
         }
         return f"{self.url}/oauth?{urlencode(query)}"
@@ -171,7 +181,7 @@ class SignIn:
         fresh = time.monotonic() - self.began < _SIGN_IN_SECONDS
         return fresh and secrets.compare_digest(state.encode(), self.state.encode())
 
-    async def finish(self, data_dir: Path, code: str) -> Account:
+    async def token(self, code: str) -> str:
         form = {
             "grant_type": "authorization_code",
             "code": code,
@@ -181,4 +191,4 @@ class SignIn:
         }
         async with Client(self.url) as client:
             answer = await client.call("POST", "/api/token", form)
-        return await link(self.url, data_dir, str(answer.get("access_token", "")))
+        return str(answer.get("access_token", ""))

@@ -61,6 +61,7 @@ def state_json(view: View, situation: Situation, now: Millis) -> Json:
         "balance": material.balance(board),
         "captured": _captured(view) if view.settings.material else None,
         "practice": view.practice,
+        "on_air": view.broadcast if view.on_air else "",
         "help_barred": view.help_barred,
         "clock": clock_json(view.clock, now),
         "first_move_ms": None if (due := view.joined.first_move_by) is None else max(0, round(due - now)),

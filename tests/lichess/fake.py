@@ -341,7 +341,7 @@ class FakeLichess:
         same = asked and all(form[name] == asked[name] for name in ("redirect_uri", "client_id"))
         if not (same and digest.decode() == asked["code_challenge"] and len(form["code_verifier"]) >= 43):
             return web.json_response({"error": "invalid_grant", "error_description": "bad code"}, status=400)
-        self.tokens[token := "lio_" + "s3cret" * 85] = asked["scope"]
+        self.tokens[token := f"lio_{len(self.requests)}" + "s3cret" * 85] = asked["scope"]
         return web.json_response({"token_type": "Bearer", "access_token": token, "expires_in": 31_536_000})
 
     async def _revoke(self, request):

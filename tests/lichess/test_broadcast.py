@@ -11,8 +11,10 @@ from click.testing import CliRunner
 
 from boardctl.archive.store import Store, StoredGame
 from boardctl.cli import main
+from boardctl.feedback.screens.playing import resting_text
 from boardctl.game import commands as do
 from boardctl.game import partners
+from boardctl.game.edits import Splice, Undo
 from boardctl.game.record import GameRecord, Partner
 from boardctl.lichess import broadcast
 from boardctl.lichess.account import (
@@ -27,6 +29,7 @@ from boardctl.rules.ending import Reason
 from tests.lichess.fake import TOKEN
 from tests.lichess.fake_round import FakeRound
 from tests.lichess.tables import link, running
+from tests.process import RunningBoard
 
 WRITER = "lip_writer"
 
@@ -227,3 +230,66 @@ def test_the_stored_form_opens():
     url = "https://lichess.example"
     kept = Broadcast(Account(url, "player", "lip_sample"), "round001")
     assert load_broadcast(Path(__file__).with_name("samples"), url) == kept and "lip_" not in repr(kept)
+
+
+def test_edits_reach_it(on_air, round, tmp_path):
+    store, (knight, bishop) = Store(tmp_path), map(chess.Move.from_uci, ("g1f3", "f1c4"))
+    with on_air() as rig:
+        rig.play("e4 e5 Nf3 Nc6")
+        rig.send(do.Resign(chess.BLACK))
+        next_game(rig)
+        rig.play("d4 d5")
+        shows(rig, round, "e4 e5 Nf3 Nc6 1-0", "d4 d5 *")
+        store.edit(1, Splice(2, (knight,), (bishop,)))
+        shows(rig, round, "e4 e5 Bc4 Nc6 1-0", "d4 d5 *")
+        store.edit(1, Undo())
+        for game, text in ("2", "1. c4 d5 *"), ("1", "1. e4 e5 2. Nf3 d6 0-1"):
+            done = CliRunner().invoke(main, ["edit", "--data-dir", str(tmp_path), game, "-"], input=text)
+            assert done.exit_code == 0, done.output
+        shows(rig, round, "e4 e5 Nf3 d6 0-1", "c4 d5 *")
+
+
+def test_the_display_says_that_it_is_on_air_for_as_long_as_it_is(on_air, server):
+    with on_air() as rig:
+        rig.wait_for(lambda view: view.on_air)
+        assert resting_text(rig.view) == "On air\nReady to play"
+        server.tokens.clear()
+        rig.play("e4")
+        rig.wait_for(lambda view: not view.on_air)
+        assert "On air" not in resting_text(rig.view)
+
+
+def test_the_page_switches_it_on_and_off(browser, server, round, config_file, tmp_path):
+    from playwright.sync_api import expect
+
+    from tests.web.visitor import PHONE, Visitor
+
+    with RunningBoard(tmp_path / "data", "--config", config_file) as board:
+        visitor, tokens = Visitor(browser, board.port, "settings", **PHONE), dict(server.tokens)
+        page, switch = visitor.page, visitor.page.get_by_role("switch", name="Let others watch")
+        switch.click()
+        visitor.confirm("Cancel")
+        expect(switch).not_to_be_checked()
+        assert not server.requests
+        for name, said in ("other001", "It must be a round that"), ("round001", "The broadcast is on"):
+            assert server.tokens == tokens
+            visitor.go("settings")
+            switch.click()
+            page.get_by_label("The round's address").fill(f"https://x/broadcast/club/round-1/{name}")
+            visitor.button("Broadcast", visitor.dialog).click()
+            page.get_by_role("link", name="Authorize").click()
+            expect(page.locator("#toast")).to_contain_text(said)
+        assert [scope for token, scope in server.tokens.items() if token not in tokens] == ["study:write"]
+        mark = page.get_by_role("link", name="On air")
+        expect(mark).to_have_attribute("href", f"{server.url}/broadcast/-/-/round001")
+        board.play("e4")
+        board.until(lambda _: round.lines == ["e4 *"])
+        visitor.go("settings")
+        expect(switch).to_be_checked()
+        switch.click()
+        expect(page.locator("#toast")).to_have_text("The broadcast is off.")
+        visitor.go("")
+        expect(visitor.status).to_be_visible()
+        expect(mark).to_have_count(0)
+        assert server.tokens == tokens and not load_account(tmp_path / "data", server.url)
+        visitor.context.close()

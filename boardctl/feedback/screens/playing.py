@@ -60,7 +60,7 @@ def corner(view: View, now: Millis, cue_shown: bool) -> str:
     # A server's clock runs on while the pieces are led to a position.
     if view.clock and (view.phase is Phase.PLAYING or view.clock.running is not None):
         return " | ".join(time_text(view.clock.left(color, now)) for color in (chess.WHITE, chess.BLACK))
-    return ""
+    return online.mark(view) if view.on_air and view.phase is Phase.READY else ""
 
 
 def resting_text(view: View) -> str:

@@ -1,4 +1,4 @@
-// Linking a Lichess account, and challenging by name. The rest of online play comes from the board's menu.
+// Linking a Lichess account, broadcasting, and challenging by name. The rest of online play comes from the board's menu.
 
 import { call, get } from "./api.js";
 import { button, choice, dialog, field, h, put, reporting, setText, toast } from "./dom.js";
@@ -13,16 +13,20 @@ export const finishLinking = reporting(async () => {
   const answer = new URLSearchParams(location.search);
   if (!answer.has("state")) return;
   history.replaceState(null, "", "/#/");
-  if (!answer.has("code")) return toast("No account was linked.");
+  if (!answer.has("code")) return toast("Lichess gave no permission, so nothing has changed.");
   const { account } = await call("POST", "/api/lichess/code", { code: answer.get("code"), state: answer.get("state") });
-  toast(`Linked to ${account}. Games start from Lichess in the menu.`);
+  toast(account ? `Linked to ${account}. Games start from Lichess in the menu.` : "The broadcast is on.");
 });
 
 export function lichessCard() {
   const card = h("div.card.stack", {});
   async function unlink() {
     const accept = async () => toast((await call("DELETE", "/api/lichess")).done);
-    const words = h("p", {}, "The board will no longer contact Lichess. Its stored games are kept.");
+    const { running_clock } = await get("/api/lichess");
+    const words = [
+      running_clock && h("p.remark.warning", {}, running_clock),
+      h("p", {}, "The board will no longer contact Lichess, and any broadcast ends. Its stored games are kept."),
+    ];
     if (await dialog("Unlink the account?", words, { yes: "Unlink", grave: true, accept })) show();
   }
   async function show() {
@@ -37,10 +41,59 @@ export function lichessCard() {
       h("p", {}, words),
       trouble && h("p.note", {}, trouble),
       h("div.actions", {}, (!account || trouble) && linking, account && button("Unlink", unlink)),
+      broadcastSwitch(),
     );
   }
   show();
   return card;
+}
+
+function broadcastSwitch() {
+  const toggle = h("input", { type: "checkbox", role: "switch", onchange });
+  const note = h("small");
+  const outside = { target: "_blank", rel: "noopener noreferrer" };
+
+  async function show() {
+    const { page, trouble } = await get("/api/lichess/broadcast").catch((error) => ({ trouble: error.message }));
+    toggle.checked = Boolean(page);
+    const where = page ? h("a", { href: page, ...outside }, "this round") : "a Lichess broadcast";
+    put(note, trouble ?? [page ? "Games between two people are live in " : "Show games between two people in ", where, "."]);
+  }
+  async function onchange() {
+    try {
+      if (toggle.checked) await nameTheRound();
+      else toast((await call("DELETE", "/api/lichess/broadcast")).done);
+    } finally {
+      show();
+    }
+  }
+  show();
+  return h("label.setting", {}, h("span", {}, "Let others watch", note), toggle);
+}
+
+function nameTheRound() {
+  const round = h("input", { required: true, autocapitalize: "off", spellcheck: "false" });
+  async function accept() {
+    const { url } = await call("POST", "/api/lichess/broadcast", { round: round.value });
+    if (url) location.assign(url);
+  }
+  const body = [
+    h("p", {}, "Whoever can see the round sees the moves, the clocks and the players' names."),
+    field("The round's address", round, "Make a broadcast on Lichess, with a round whose source is Push."),
+  ];
+  return dialog("Let others watch?", body, { yes: "Broadcast", accept });
+}
+
+/** A link to the round, for as long as the game on the board is shown there. */
+export function onAir(signal) {
+  const element = h("a.tag.on-air", { target: "_blank", rel: "noopener noreferrer" }, "On air");
+  function show() {
+    element.href = live.state?.on_air ?? "";
+    element.hidden = !live.state?.on_air;
+  }
+  follow(show, signal);
+  show();
+  return element;
 }
 
 /** The seconds that Lichess still allows for the first move. */

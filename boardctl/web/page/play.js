@@ -5,7 +5,7 @@ import { SIDES, ends, other, pieceName, personSide, piecesOf, playerName, seenBy
 import { choiceButton, messageParts } from "./choices.js";
 import { Clocks } from "./clocks.js";
 import { button, h, put, redraw, setText } from "./dom.js";
-import { countdown } from "./lichess.js";
+import { countdown, onAir } from "./lichess.js";
 import { follow, live } from "./live.js";
 import { MoveList } from "./moves.js";
 import { nameThePlayers } from "./newgame.js";
@@ -66,7 +66,7 @@ export function playScreen(signal) {
   }
 
   const tools = [button("Flip", flip, "quiet"), button("PGN", () => shareGame(live.state), "quiet")];
-  const sheet = h("section.card.sheet", {}, h("header", {}, opening, tools), moves.element);
+  const sheet = h("section.card.sheet", {}, h("header", {}, opening, onAir(signal), tools), moves.element);
   const side = h("div.side", {}, wood?.panel, countdown(signal), news, controls, troubles, sheet);
   follow(show, signal);
   show();

@@ -53,7 +53,7 @@ def countdown(view: View, now: Millis) -> str:
 
 def mark(view: View) -> str:
     """For whoever comes to the board, and cannot tell that the game is not only here."""
-    return f"{SERVER} game" if view.record.link else ""
+    return f"{SERVER} game" if view.record.link else "On air" if view.on_air else ""
 
 
 def game_elsewhere(view: View) -> str:
