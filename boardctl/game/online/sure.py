@@ -15,7 +15,7 @@ from boardctl.basics import Millis
 from boardctl.game.online.status import Hold
 from boardctl.reading.report import Landing
 
-QUICK_MS = 600
+QUICK_MS: Millis = 600
 # The longer wait is for a hand that may not have finished, so it follows how long this player's moves take.
 LONG_WAIT_MOVES = 2.5
 LONG_WAIT_LIMITS_MS = (1800, 10_000)

@@ -98,7 +98,7 @@ export function onAir(signal) {
 
 /** The seconds that Lichess still allows for the first move. */
 export function countdown(signal) {
-  const element = h("p.remark.warning", { role: "timer" });
+  const element = h("p.countdown.remark.warning", { role: "timer" });
   let timer;
   function show() {
     clearTimeout(timer);
