@@ -5,6 +5,7 @@ from __future__ import annotations
 import enum
 from dataclasses import dataclass, field
 
+from boardctl.game.online.status import FINISH_FIRST
 from boardctl.game.requests import ServiceRequest
 
 
@@ -75,5 +76,5 @@ def refusal(wifi: Wifi, asked: WifiRequest, playing_online: bool) -> str:
     if isinstance(asked, EndHotspot):
         return "" if wifi.radio is Radio.HOTSPOT else "The hotspot is not on"
     if playing_online and wifi.radio is Radio.CONNECTED:
-        return "Finish the Lichess game first"
+        return FINISH_FIRST
     return ""

@@ -10,12 +10,12 @@ from boardctl.game import commands as do
 from boardctl.game import requests as ask
 from boardctl.game.online import requests as online
 from boardctl.game.online.requests import GameAction, GameTerms
+from boardctl.game.online.status import FINISH_FIRST, SERVER
 from boardctl.game.start import is_usual
 from boardctl.game.view import Phase, View
 
 NO_HELP = "No engine or review while an online game is on"
 NO_RESULT = "The board never saw that online game end, so no engine may look at it"
-_FINISH_FIRST = "Finish the Lichess game first"
 
 # A game's speed is its time for 40 moves. Strangers need rapid, and all others blitz.
 _RAPID_S, _BLITZ_S = 480, 180
@@ -34,7 +34,7 @@ def refusal(view: View, asked: do.Command | ask.ServiceRequest) -> str:
         case ask.StartLesson(number) if number in view.drills and view.help_barred:
             return NO_HELP
         case ask.StartLesson() | ask.ReplayGame() if holds_the_board(view):
-            return _FINISH_FIRST
+            return FINISH_FIRST
         # The coach works in a thread of its own, so what it found for the game before can arrive late.
         case do.Remark() if view.record.on_server and (asked.help or asked.kind is not do.RemarkKind.COMMENT):
             return NO_HELP
@@ -50,7 +50,7 @@ def refusal(view: View, asked: do.Command | ask.ServiceRequest) -> str:
         case online.OnlineRequest():
             return _request(view, asked)
     return (
-        "Lichess decides that in an online game" if view.record.link and type(asked) in _SERVERS_OWN else ""
+        f"{SERVER} decides that in an online game" if view.record.link and type(asked) in _SERVERS_OWN else ""
     )
 
 
@@ -98,7 +98,7 @@ def _request(view: View, asked: online.OnlineRequest) -> str:
             if view.record.link and view.record.partner and view.record.partner.detail == wanted:
                 return "That game is on the board"
             if holds_the_board(view):
-                return _FINISH_FIRST
+                return FINISH_FIRST
             return next((each.unplayable for each in status.games if each.id == wanted), "That game is over")
     return ""
 
@@ -115,7 +115,7 @@ def _terms(terms: GameTerms, shortest_s: int) -> str:
 
 def _cannot_begin(view: View, *, timed: bool) -> str:
     if holds_the_board(view) or (timed and view.online.playing):
-        return _FINISH_FIRST
+        return FINISH_FIRST
     # The server gives only seconds for the first move, which is too few to set up in.
     ready = view.phase is Phase.READY and is_usual(view.record) and not view.reading.clearing
     return "Set up the pieces first" if timed and not ready else ""

@@ -10,6 +10,7 @@ import chess
 from boardctl.basics import Millis
 
 SERVER = "Lichess"
+FINISH_FIRST = f"Finish the {SERVER} game first"
 PARTNER_KIND = "lichess"  # it is stored with games; `Partner.detail` is the game's id there
 
 
