@@ -145,6 +145,8 @@ class Player:
     def _answer(self, move, impatient):
         view, unsent = self.table.view, self.table.view.joined.unsent
         question, truth = view.reading.question, [*self.table.game.moves, move]
+        if unsent and unsent.hold is Hold.ALWAYS:
+            question = None  # the display asks for Send instead
         if question and question.ply <= len(truth) and truth[question.ply - 1] in question.candidates:
             why, command = "question", do.Answer(truth[question.ply - 1])
         elif unsent and unsent.hold is Hold.PROMOTION and move.promotion:
