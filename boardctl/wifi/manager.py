@@ -109,9 +109,10 @@ class NetworkManager:
             self._kept = ""  # its next run gives out the same paths again
             return None
         for path in paths:
-            found = self._properties(path, _DEVICE)
-            if found["DeviceType"] == _TYPE_WIFI and found["State"] > _UNMANAGED:
-                return self._describe(path, found)
+            with suppress(Refused):  # it has just been removed, which is no reason to give up the radio
+                found = self._properties(path, _DEVICE)
+                if found["DeviceType"] == _TYPE_WIFI and found["State"] > _UNMANAGED:
+                    return self._describe(path, found)
         return None
 
     def scan(self, device: Device) -> tuple[Network, ...]:

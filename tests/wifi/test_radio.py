@@ -13,7 +13,7 @@ from boardctl.game.wifi import JoinNetwork, StartHotspot
 from boardctl.wifi import companion
 from boardctl.wifi import manager as client
 from tests.web.served import until
-from tests.wifi.fake import ENTERPRISE, WPA3, FakeNetworkManager, Router
+from tests.wifi.fake import ENTERPRISE, RADIO, ROOT, WPA3, FakeNetworkManager, Router
 from tests.wifi.home import PASSWORD, without_attempt
 
 ACTIVATE = "AddAndActivateConnection2"
@@ -244,3 +244,10 @@ def test_a_kill_at_any_step_leaves_no_hotspot_and_loses_no_network(bus, manager,
     joined = step >= 5
     start().reaches("connected" if joined else "idle")
     assert manager.on_disk[-1] == (HOME if joined else old) and len(manager.profiles) == 1
+
+
+def test_another_device_that_goes_away_leaves_the_hotspot_on(board, manager):
+    wifi = board.open_hotspot()
+    manager.GetDevices = lambda _: ("ao", ([f"{ROOT}/Devices/9", RADIO],))
+    assert board.join("Home", "not the password") == "Wrong password"
+    assert without_attempt(board.view.wifi) == wifi and manager.up.is_hotspot
