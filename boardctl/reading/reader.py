@@ -191,6 +191,8 @@ class Reader:
             one.ply for one in self._policy.guesses if move in (line.back_to(one.ply).move, *one.alternatives)
         )
         number = asked.ply if asked and move in asked.candidates else max(guessed, default=line.number + 1)
+        self._search.finish()
+        self._context.answered = number, move, now
         self._search.observe(
             now, lambda story: answers.move_was(story, self._context, number, move), about=number
         )

@@ -66,6 +66,7 @@ class Context:
     arranged: bool = False  # the players have said that the pieces stand ready
     asked: Question | None = None
     promotions: dict[int, chess.PieceType] = field(default_factory=dict)  # chosen pieces, by ply
+    answered: tuple[int, chess.Move, Millis] | None = None  # the ply that the players last named, and when
     unmirrored: deque[int] = field(default_factory=lambda: deque(maxlen=16))  # keys of lines that cannot be
 
     def asked_about(self, line: Ply) -> chess.Square | None:

@@ -3,6 +3,7 @@
 import chess
 import pytest
 
+from boardctl.game.commands import Answer
 from boardctl.mock.table import MockTable
 from boardctl.rules.ending import Reason
 from boardctl.rules.squares import OPENING
@@ -227,3 +228,14 @@ def test_a_likely_capture_with_no_blink_is_shown_and_not_asked_about_where_those
     steps(table, "-e5", "-f3", "-g8 +f6", "-d4")
     table.wait(1000)
     assert table.moves.endswith("exd4 Nxd4 Nf6 Nxc6") and not table.view.reading.question
+
+
+@pytest.mark.parametrize("gap", [70, 250])
+def test_an_answer_holds_though_the_piece_was_felt_on_its_square_for_a_moment(gap):
+    table = calm("e4 e5 d4 d5")
+    steps(table, "-g1", "-a7 +a6", "+f3")
+    table.touch("-f1 +e2 -e2", gap=gap)
+    table.wait(3500)
+    table.send(Answer(chess.Move.from_uci("f1e2")))
+    table.wait(4000)
+    assert table.moves.endswith("a6 Be2") and is_calm(table) and not table.view.reading.question

@@ -115,6 +115,9 @@ def _oddities(story: Story, context: Context, step: Step, sight: Sight, since: M
         cost += model.ONTO_SPARE * (not target & story.stuck)
     elif sight is Sight.UNSEEN and step.castling and target & step.replaces:
         cost += model.UNSEEN_CASTLING
+    number, answer, at = context.answered or (0, None, -inf)
+    if number == line.number + 1 and step.move != answer and switches.changed_at(step.squares) < at:
+        cost += model.SLIP
     if story.objected and retreating(line, step) < inf:
         cost += model.RETREAT_WHILE_OBJECTED
     return cost
