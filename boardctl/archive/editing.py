@@ -7,8 +7,6 @@ import sqlite3
 from dataclasses import replace
 from typing import Any
 
-import chess
-
 from boardctl.archive import history, queries, rows
 from boardctl.archive.rows import StoredGame
 from boardctl.basics import UserError
@@ -89,10 +87,11 @@ def _undone(db: sqlite3.Connection, game: StoredGame) -> dict[str, Any]:
     now, step = game.record, history.take_step(db, game.record.key)
     if not step:
         raise UserError("there is no change to undo")
-    columns = {name: value for name, value in step["before"].items() if name not in _NOT_UNDONE}
-    record = rows.record_of(step["before"])
-    after = tuple(map(chess.Move.from_uci, step["moves"].split()))
-    if (after, step["result"]) != (now.moves, now.result):  # the game has gone on since
-        record = played_on(record, replace(now, moves=after, result=step["result"]), now)
-        columns |= rows.columns(record) | {"corrected_after": None, "tags": "{}", "movetext": ""}
-    return columns | {"extra": rows.columns(replace(record, revision=now.revision + 1))["extra"]}
+    before = step["before"]
+    after = rows.record_of(before | step["after"])
+    record = replace(played_on(rows.record_of(before), after, now), revision=now.revision + 1)
+    # Only what the edit changed goes back. Since then the game may have got names, help or its date.
+    columns = {name: before[name] for name in step["after"]} | rows.columns(record)
+    if (after.moves, after.result) != (now.moves, now.result):  # the game has gone on since
+        columns |= {"corrected_after": None, "tags": "{}", "movetext": ""}
+    return {name: value for name, value in columns.items() if name not in _NOT_UNDONE}

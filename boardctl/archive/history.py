@@ -21,7 +21,8 @@ def remember(db: sqlite3.Connection, row: sqlite3.Row) -> None:
     """This was the row before a person changed it. Does nothing if they changed nothing."""
     after = queries.find(db, row["key"])
     if after and tuple(after) != tuple(row):
-        step = {"before": rows.known_columns(row), "moves": after["moves"], "result": after["result"]}
+        before = rows.known_columns(row)
+        step = {"before": before, "after": {name: after[name] for name in before if after[name] != row[name]}}
         _keep(db, row["key"], [*steps(db, row["key"]), step][-STEPS_KEPT:])
         count_edit(db)
 

@@ -119,7 +119,8 @@ class StoredGame:
         record = self.record
         if not self.movetext:
             return export.to_pgn(record, date=self.date, tags=tags, notes=notes)
-        own = {**self.tags, "White": record.white, "Black": record.black, **(tags or {})}
+        dated = {"Date": self.date} if self.date else {}  # the board may have learnt it after an edit
+        own = {**self.tags, **dated, "White": record.white, "Black": record.black, **(tags or {})}
         if not own.keys() & {"ECO", "Opening"}:
             own = export.opening_tags(_opening(record)) | own
         if notes is None:

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 
 import chess
 
@@ -23,6 +23,11 @@ from boardctl.rules.laws import automatic_ending
 
 LONGEST_TAG = 255  # characters, as in the PGN standard
 OWN_TAGS = ("Event", "Site", "Date", "Round")
+# The fields of a record that make sense only together.
+_OF_THE_MOVES = {
+    *("fen", "chess960", "moves", "illegal", "inferred", "guesses", "loose", "variations", "rivals"),
+    *("control", "times", "result", "reason", "confirmed", "other"),
+}
 _DATE = re.compile(r"([0-9]{4}|\?{4})\.(0[1-9]|1[0-2]|\?\?)\.(0[1-9]|[12][0-9]|3[01]|\?\?)")
 
 
@@ -131,26 +136,41 @@ def splice_to(record: GameRecord, line: Line) -> Splice:
 
 def played_on(stored: GameRecord, before: GameRecord, now: GameRecord) -> GameRecord:
     """`stored` is an edit of `before`, which has meanwhile become `now`. Gives the game with both changes."""
-    game = stored
-    if now.moves != before.moves:
+    changed = _differing(before, now) - {"revision"} | {"filed", "broken"}
+    since = {name: getattr(now, name) for name in changed}
+    if not _differing(before, stored) & _OF_THE_MOVES:
+        return replace(stored, **since)
+    game, lines = stored, [item for item in lines_of(now).items() if item[0] not in lines_of(before)]
+    if before.moves in lines_of(stored) or stored.moves in lines_of(before):
+        # The edit chose another line, so what was played since goes on from a variation.
+        lines += [(now.moves, now.ending)] * (now.moves != before.moves)
+    elif now.moves != before.moves:
         kept = shared_length(before.moves, now.moves)
-        whole = stored.moves + stored.unplaced
-        ply = max(0, len(whole) - (len(before.moves) - kept))
-        later = _Later(now.moves[kept:], now.times[kept:], (), ())
-        game = _joined(stored, min(ply, len(stored.moves)), (), later)
+        ply = max(0, len(stored.moves + stored.unplaced) - (len(before.moves) - kept))
+        game = _joined(stored, min(ply, len(stored.moves)), (), _after(now, kept))
     if now.result not in ("*", before.result) and (now.is_declared or now.reason not in BY_THE_MOVES):
         game = replace(game, result=now.result, reason=now.reason)
-    return replace(
-        game,
-        **{
-            side: getattr(now, side)
-            for side in ("white", "black")
-            if getattr(now, side) != getattr(before, side)
-        },
-        left=now.left if now.control == game.control else game.left,
-        filed=now.filed,
-        broken=now.broken,
-    )
+    if lines and game.fen == now.fen:
+        every = lines_of(game)
+        for line, ending in lines:
+            every = with_line(every, _carried(line, now, game), ending)
+        game = beside(game, every)
+    details = {name: value for name, value in since.items() if name not in _OF_THE_MOVES}
+    return replace(replace(game, **details), left=now.left if now.control == game.control else game.left)
+
+
+def _differing(one: GameRecord, other: GameRecord) -> set[str]:
+    names = (field.name for field in fields(GameRecord))
+    return {name for name in names if getattr(one, name) != getattr(other, name)}
+
+
+def _carried(line: Line, old: GameRecord, new: GameRecord) -> Line:
+    """A variation of `old`, as one of `new`, if it leaves the game where the two end alike."""
+    kept = shared_length(line, old.moves)
+    ply = len(new.moves) - (len(old.moves) - kept)
+    moved = new.moves[:ply] + line[kept:]
+    alike = kept < len(old.moves) and ply >= 0 and new.moves[ply:] == old.moves[kept:]
+    return moved if alike and _is_legal(new, moved, ply) else line
 
 
 def reason_for(record: GameRecord, result: str) -> Reason | None:
@@ -174,15 +194,21 @@ def _spliced(record: GameRecord, edit: Splice) -> GameRecord:
     whole, end = record.moves + record.unplaced, edit.ply + len(edit.removed)
     if not 0 <= edit.ply <= len(record.moves) or whole[edit.ply : end] != edit.removed:
         raise UserError("its moves have changed; look at it again")
-    times = record.times + (record.loose.times if record.loose and record.unplaced else ())
-    later = _Later(
-        whole[end:],
-        times[end:],
+    return _joined(record, edit.ply, edit.added, _after(record, end), _times(record)[edit.ply : end])
+
+
+def _times(record: GameRecord) -> tuple[int, ...]:
+    return record.times + (record.loose.times if record.loose and record.unplaced else ())
+
+
+def _after(record: GameRecord, end: int) -> _Later:
+    return _Later(
+        (record.moves + record.unplaced)[end:],
+        _times(record)[end:],
         tuple(ply - end for ply in record.illegal if ply >= end),
         tuple(replace(guess, ply=guess.ply - end) for guess in record.guesses if guess.ply > end),
         tuple(ply - end for ply in record.inferred if ply >= end),
     )
-    return _joined(record, edit.ply, edit.added, later, times[edit.ply : end])
 
 
 def _joined(
