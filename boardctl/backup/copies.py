@@ -22,7 +22,7 @@ NEWEST_KEPT = 3
 MONTHS_KEPT = 6  # the last copy of each
 _NAME = re.compile(
     r"boardctl-(?P<month>[0-9]{4}-[0-9]{2}|undated)(-[0-9]{2})?"
-    r"-(?P<games>[0-9]+)-games-[0-9a-f]{6}-(?P<number>[0-9]+)\.zip"
+    r"-(?P<games>[0-9]+)-games-(?P<card>[0-9a-f]{6})-(?P<number>[0-9]+)\.zip"
 )
 
 
@@ -38,10 +38,11 @@ def places(config: Config) -> list[Place]:
 
 
 def found_in(folder: Path) -> list[Path]:
-    """Those of any card. The one with the most games is first, since a new card's own may be newer."""
+    """Each card's newest is first. The card with the most games leads, since a new card's may be newer."""
     with suppress(OSError):
-        paths = [folder / name for name in os.listdir(folder) if _NAME.fullmatch(name)]
-        return sorted(paths, key=lambda path: (int(_field(path, "games")), _number(path)), reverse=True)
+        paths = sorted((folder / name for name in os.listdir(folder) if _NAME.fullmatch(name)), key=_number)
+        games = {_field(path, "card"): int(_field(path, "games")) for path in paths}
+        return sorted(paths, key=lambda path: (games[card := _field(path, "card")], card))[::-1]
     return []
 
 

@@ -77,6 +77,16 @@ def test_old_copies_go_but_never_another_cards(old, tmp_path, place, monkeypatch
     assert set(place.folder.iterdir()) == {place.folder / "holiday.zip", dead, *made[3:8], *made[-3:]}
 
 
+def test_the_copy_on_offer_is_the_newest_even_after_deletions(old, tmp_path, place):
+    place.folder.mkdir()
+    earlier = copies.make(old, Config(), place)
+    old.delete(1)
+    old.delete(2)
+    latest = copies.make(card(old.data_dir, "d"), Config(), place)
+    new_cards = copies.make(card(tmp_path / "spare", "z"), Config(), place)
+    assert copies.found_in(place.folder) == [latest, earlier, new_cards]
+
+
 def test_the_age_is_given_in_days_and_in_games(old, monkeypatch):
     assert status.describe(old)["last"] == "No backup has been made yet. This card alone holds 3 games."
     monkeypatch.setattr(status, "true_time", lambda: NOON)
