@@ -12,6 +12,7 @@ from boardctl.cli.options import data_dir_option
 from boardctl.config import find_data_dir
 from boardctl.game.edits import Rewrite, Undo
 from boardctl.pgn.export import players
+from boardctl.pgn.moves import PASSES
 from boardctl.pgn.parse import Problem, ReadGame, read_games
 from boardctl.web.client import tell_of_edit
 
@@ -29,7 +30,7 @@ def command(data_dir: Path | None, game_id: int, file: str | None, undo: bool) -
     if undo == (file is not None):
         raise click.UsageError("Give either a PGN file or --undo.")
     store = Store(find_data_dir(data_dir))
-    game = store.edit(game_id, _rewrite(file) if file is not None else Undo())
+    game = store.edit(game_id, Undo() if file is None else _rewrite(file, store.get(game_id).imported))
     tell_of_edit(store.data_dir, game_id)
     white, black = players(game.record)
     moves, done = (len(game.record.moves) + 1) // 2, "as before" if undo else "changed"
@@ -38,13 +39,15 @@ def command(data_dir: Path | None, game_id: int, file: str | None, undo: bool) -
     click.echo(f"Unrated. {game.unrated}." if game.unrated else "It counts in the ratings.")
 
 
-def _rewrite(file: str) -> Rewrite:
+def _rewrite(file: str, imported: bool) -> Rewrite:
     games: list[ReadGame] = []
     try:
         with click.open_file(file, "rb") as stream:
             for item in read_games(stream):
                 if isinstance(item, Problem) and not item.kept:
                     raise UserError(str(item))
+                if isinstance(item, Problem) and item.cause == PASSES and not imported:
+                    raise UserError(f"line {item.line}: a side passes, which is not legal")
                 if isinstance(item, Problem):
                     click.echo(f"boardctl: {file}: {item}", err=True)
                 elif games:

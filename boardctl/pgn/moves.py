@@ -23,6 +23,7 @@ from boardctl.pgn.snapshots import Snapshot, Step
 from boardctl.pgn.splitter import FlawError, Token, TokenKind
 
 MAX_PLIES = 2_000  # in one line of play
+PASSES = "a side passes; the whole game is kept, but the board replays only a part"
 _MAX_REPLAYED_TOKENS = 100_000  # spent on telling pawns from bishops
 _WORD, _NUMBER, _COMMENT = TokenKind.WORD, TokenKind.NUMBER, TokenKind.COMMENT  # quicker to look up
 _ENGLISH = Dialect("English")
@@ -213,9 +214,7 @@ class _Player:
                 step = (len(sans) == 1 and snapshots.play_plain(now, sans[0])) or self._move(now, token, main)
                 _, san, after = step
                 if main and san[0] == "-" and all(earlier.move for earlier in steps):
-                    self._note(
-                        line, "a side passes; the whole game is kept, but the board replays only a part"
-                    )
+                    self._note(line, PASSES)
                 if "x" in text and main and "x" not in san:
                     self._note(line, f"{_named(now, text)} captures nothing, so a move may be wrong")
                 if now.turn or numbered:

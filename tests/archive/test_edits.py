@@ -146,6 +146,14 @@ def test_the_command_replaces_a_game_and_undoes_that(folder, store, tmp_path):
     assert run(folder, 1, "--undo").exit_code == 0 and exported(store) == before
 
 
+def test_the_command_refuses_a_pass_in_a_played_game(folder, store, tmp_path):
+    keep(folder, game("d4 e5 c4 a6", **NAMES))
+    before = exported(store)
+    (file := tmp_path / "game.pgn").write_text(before.replace("e5", "--"))
+    assert "a side passes, which is not legal" in run(folder, 1, file).output
+    assert exported(store) == before
+
+
 def test_a_game_in_play_can_be_resigned_after_the_command(folder, store, tmp_path):
     keep(folder, game("e4 e5"))
     (file := tmp_path / "fixed.pgn").write_text("1. e4 e6 *")
