@@ -16,6 +16,7 @@ from boardctl.reading.ply import Ply, Sight
 from boardctl.reading.report import Guess, Landing, Mistake, Question
 from boardctl.reading.sliding import landing_wait
 from boardctl.reading.story import Context, Story
+from boardctl.rules.squares import OPENING
 
 SEND = 0.998  # one that is less likely is not sent to a server unless the player says so
 _BLINK_MS = 100  # a switch that opens for less may only be loose
@@ -192,6 +193,12 @@ class Policy:
         line, awaited = story.line, self.shown.line
         if story.wrong & ~(story.owed if story.event is Event.MOVE else 0):
             return False
+        if (
+            line.step
+            and line.number == 1
+            and line.step.fills & OPENING & awaited.position.occupied & ~line.start.occupied
+        ):
+            return False  # a piece that fills a gap in the set-up is no rook's move in a game at odds
         if line.sight is Sight.INFERRED and line.key != awaited.key:
             # Pieces that are only missing may have been knocked off. The next move will show.
             return bool(story.switches.closed & ~awaited.position.occupied & ~story.spare)

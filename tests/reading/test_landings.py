@@ -239,3 +239,11 @@ def test_an_answer_holds_though_the_piece_was_felt_on_its_square_for_a_moment(ga
     table.send(Answer(chess.Move.from_uci("f1e2")))
     table.wait(4000)
     assert table.moves.endswith("a6 Be2") and is_calm(table) and not table.view.reading.question
+
+
+@pytest.mark.parametrize(("lacking", "placed"), [("g1 h1", "+g1"), ("a8 b8", "+b8")])
+def test_the_last_pieces_of_a_slow_set_up_are_no_move(lacking, placed):
+    table = MockTable(switches=OPENING & ~squares(lacking))
+    table.wait(5000)
+    steps(table, placed)
+    assert not table.moves
