@@ -20,6 +20,7 @@ _MODULES = {
     "games": "games",
     "export": "export",
     "import": "import_games",
+    "sets": "sets",
     "backup": "backup",
     "restore": "restore",
     "name": "name",

@@ -34,6 +34,13 @@ class Rating(NamedTuple):
     changes: Mapping[str, int]  # by each recent game
 
 
+class TrainingSet(NamedTuple):
+    name: str
+    lines: int
+    sides: tuple[chess.Color | None, ...]  # that a player can take; None is the one that the file gives
+    players: tuple[str, ...]  # who have trained with it
+
+
 @dataclass(frozen=True, slots=True)
 class Household:
     """Players are keyed by `same_person`, and games by their keys."""
@@ -49,6 +56,7 @@ class Household:
     undoable: frozenset[str] = frozenset()  # the games that have an edit to undo
     deleted: GameRecord | None = None  # the last one, while it can be brought back
     edits: int = 0  # it changes with every edit of a stored game
+    sets: tuple[TrainingSet, ...] = ()
     hinted: frozenset[tuple[chess.Color, int]] = frozenset()  # who had a hint in this game, and at which ply
 
     def game(self, key: str) -> GameRecord | None:

@@ -40,14 +40,17 @@ class EncodingError(UserError):
     """Naming another encoding may cure it."""
 
 
-def read_lines(stream: Stream, encoding: str, on_assumed: Callable[[int], None]) -> Iterator[str]:
+def read_lines(
+    stream: Stream, encoding: str, on_assumed: Callable[[int], None], *, endless: bool = False
+) -> Iterator[str]:
     """`on_assumed` is told the line of each game that is not Unicode, unless `encoding` says what it is.
 
-    The last line is what follows the last line end, so it is empty in most files.
+    The last line is what follows the last line end, so it is empty in most files. `endless` lifts the limit
+    on its size, for a caller that keeps only a bounded part.
     """
     rest = ""
     count = 0
-    for number, block in enumerate(_blocks(stream)):
+    for number, block in enumerate(_blocks(stream, endless)):
         for magic, what in _PACKED.items():
             if not number and block.startswith(magic):
                 raise UserError(f"this is not PGN: it is {what}")
@@ -80,13 +83,14 @@ def check_size(size: int) -> None:
         raise UserError(f"larger than the limit of {MAX_FILE_BYTES >> 20} MB; split it")
 
 
-def _blocks(stream: Stream) -> Iterator[bytes]:
+def _blocks(stream: Stream, endless: bool) -> Iterator[bytes]:
     """Whole characters: a game at a time where possible, since collections are joined from unlike files."""
     size = 0
     rest = b""
     while chunk := stream.read(_CHUNK_BYTES):
         size += len(chunk)
-        check_size(size)
+        if not endless:
+            check_size(size)
         rest += chunk
         starts = (found.start() for found in _GAME_START.finditer(rest))
         cuts = [cut for at in starts if (cut := at - len(BOM_UTF8) * rest.endswith(BOM_UTF8, 0, at))]

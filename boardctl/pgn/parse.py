@@ -71,10 +71,14 @@ def read_games(
     `on_assumed` is told the lines that are not Unicode, if no `encoding` is named. Raises UserError for a
     file that holds no game or is past a limit.
     """
+    yield from games_in(read_lines(stream, encoding and parse_encoding(encoding), on_assumed))
+
+
+def games_in(lines: Iterator[str]) -> Iterator[ReadGame | Problem]:
     number = 0
     language = "English"
     earlier: ReadGame | None = None  # the parts so far of a game that was exported with illegal moves
-    for raw in Splitter(read_lines(stream, encoding and parse_encoding(encoding), on_assumed)).games():
+    for raw in Splitter(lines).games():
         if raw.quoted:
             yield Problem(0, raw.line, "moves within a sentence, with no result, are skipped", kept=True)
             continue

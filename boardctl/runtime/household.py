@@ -12,6 +12,7 @@ from itertools import islice
 from math import inf
 from typing import NamedTuple
 
+from boardctl.archive import sets
 from boardctl.archive.autosave import Autosave
 from boardctl.archive.ratings import ratings
 from boardctl.archive.store import SHELVED_GAMES, Store
@@ -20,7 +21,16 @@ from boardctl.basics import Millis, UserError
 from boardctl.game import requests as ask
 from boardctl.game.commands import RemarkKind
 from boardctl.game.edits import Edit, edited
-from boardctl.game.household import Help, Household, Rating, is_ours, is_shelved, needs_result, spoken_reason
+from boardctl.game.household import (
+    Help,
+    Household,
+    Rating,
+    TrainingSet,
+    is_ours,
+    is_shelved,
+    needs_result,
+    spoken_reason,
+)
 from boardctl.game.json_codec import from_json, to_json
 from boardctl.game.names import same_person
 from boardctl.game.rated import as_confirmed, is_unconfirmed
@@ -48,6 +58,7 @@ class _Stored(NamedTuple):
     deleted: GameRecord | None
     players: tuple[str, ...]
     stamp: tuple[int, int]
+    sets: tuple[TrainingSet, ...]
 
 
 class HouseholdKeeper:
@@ -292,6 +303,7 @@ class HouseholdKeeper:
             undoable=stored.undoable,
             deleted=stored.deleted,
             edits=stored.stamp[0],
+            sets=stored.sets,
             hinted=self.known.hinted | stored.hinted,
             asking=asked.key if asked and needs_result(asked) else "",
         )
@@ -332,7 +344,7 @@ class HouseholdKeeper:
                 _fillings(game)  # here, so that the loop finds it cached
             undoable = self._store.undoable(game.key for game in games)
             players = tuple(self._store.players(RECENT_PLAYERS))
-            return _Stored(games, rated, hinted, undoable, deleted, players, stamp)
+            return _Stored(games, rated, hinted, undoable, deleted, players, stamp, sets.listed(self._store))
         except UserError:
             return None
         except Exception:

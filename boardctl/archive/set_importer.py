@@ -1,0 +1,88 @@
+"""Makes a set from a file: PGN, or Lichess's puzzle CSV."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from dataclasses import dataclass, field
+from pathlib import PurePath
+
+from boardctl.archive import sets
+from boardctl.archive.importer import KEPT_PROBLEMS
+from boardctl.archive.store import Store
+from boardctl.basics import UserError
+from boardctl.game.names import clean_name
+from boardctl.game.record import LONGEST_NAME
+from boardctl.pgn import export
+from boardctl.pgn.book import Book
+from boardctl.pgn.lines import Stream, read_lines
+from boardctl.pgn.parse import Problem, games_in
+from boardctl.pgn.puzzle_csv import Wanted, is_puzzle_csv, read_puzzles
+from boardctl.textfile import parse_encoding
+
+_HEAD_LINES = 20
+_STUDY_FILE = re.compile(r"lichess_study_(.+?)_by_.*")
+
+
+@dataclass(slots=True)
+class Added:
+    summary: str = ""
+    failed: int = 0
+    problems: list[str] = field(default_factory=list)  # the first KEPT_PROBLEMS
+
+    def note(self, text: str, lost: bool = True) -> None:
+        self.failed += lost
+        self.problems += [text] * (len(self.problems) < KEPT_PROBLEMS)
+
+
+def import_set(
+    store: Store,
+    stream: Stream,
+    file_name: str,
+    name: str = "",
+    wanted: Wanted | None = None,
+    encoding: str = "",
+) -> Added:
+    """Nothing is stored if it raises UserError. `wanted` is only for the CSV."""
+    added, wanted, name = Added(), wanted or Wanted(), clean_name(name)
+    if len(name) > LONGEST_NAME:
+        raise UserError(f"name: it has at most {LONGEST_NAME} characters")
+    if not 1 <= wanted.count <= sets.MOST_LINES:
+        raise UserError(f"count: must be from 1 to {sets.MOST_LINES}")
+    assumed: list[int] = []
+
+    def note_assumed(line: int) -> None:
+        assumed[:] = assumed or [line]
+
+    rest = read_lines(stream, encoding and parse_encoding(encoding), note_assumed, endless=True)
+    head = list(itertools.islice(rest, _HEAD_LINES))
+    lines, stem = itertools.chain(head, rest), PurePath(file_name).name.partition(".pgn")[0]
+    if puzzles := is_puzzle_csv(head):
+        book = read_puzzles(lines, wanted, added.note)
+        title = f"Puzzles {wanted.themes} {wanted.rating}" if wanted.themes or wanted.rating else ""
+        title, lack = title or PurePath(stem).stem, "no puzzle in it has that rating and those themes"
+    elif wanted.rating or wanted.themes:
+        raise UserError("this is not Lichess's puzzle CSV, so it has no ratings or themes")
+    else:
+        book, title, lack = Book(), "", "it has no moves and no positions"
+        for item in games_in(lines):
+            if isinstance(item, Problem):
+                added.note(str(item), not item.kept)
+                continue
+            title = title or item.tags.get("StudyName", "")
+            book.add_pgn(export.lay_out(item.tags, item.movetext))
+            if len(book.lines) > sets.MOST_LINES:
+                raise UserError(
+                    f"it has more than the limit of {sets.MOST_LINES:,} lines for a set; split it"
+                )
+        title = title or _STUDY_FILE.sub(r"\1", stem)
+        if assumed:
+            added.note(f"line {assumed[0]}: this is not Unicode, so it was read as Windows-1252", False)
+    book.drop_repeats()
+    if not book.lines:
+        raise UserError(added.problems[0] if added.failed else lack)
+    name = name or clean_name(title.replace("_", " "))[:LONGEST_NAME].strip() or "Set"
+    replaced, count = sets.save(store, name, book, puzzles=puzzles), len(book.lines)
+    added.summary = f'the set "{name}" {"now " * replaced}has {count:,} {"puzzle" if puzzles else "line"}'
+    added.summary += "s" * (count != 1) + f", {added.failed:,} not read" * bool(added.failed)
+    return added
