@@ -101,5 +101,6 @@ def _contents(store: Store, config: Config) -> int:
             "SELECT total(length(value) + instr(value, '\"solved')) FROM state WHERE name GLOB 'puzzles/*'",
         )
         parts = [db.execute(query).fetchone()[0] for query in sums]
+        parts += [value for (value,) in db.execute("SELECT value FROM state WHERE name GLOB 'progress/*'")]
         parts += [history.edits(db), queries.state(db, "settings"), queries.state(db, "help")]
     return zlib.crc32(json.dumps([*parts, repr(config.parts), repr(config.settings)]).encode())

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from importlib import metadata
 
+from boardctl.archive import sets
+
 FORMAT = 1  # raise it when an older release would restore a new backup wrongly
 
 ABOUT = "backup.json"  # the format, the release, the date, and how many lines each list has
 GAMES = "games.jsonl"  # a row of the database on each line, by id
-NOTES = "notes.jsonl"  # what is kept beside a game, and the games that were deleted
+NOTES = "notes.jsonl"  # what is kept beside a game, the games that were deleted, and the sets
 PLAYERS = "players.json"  # the board's settings, and each player's help
 WIRING = "wiring.toml"
 HEALTH = "health.json"  # how each square was felt in the last games
@@ -23,6 +25,7 @@ COLUMNS: dict[str, tuple[type, ...]] = {
     "corrected_after": (str, type(None)),
 }
 GAME_TOPICS = ("puzzles", "hints")  # of the store's values; each is followed by "/" and a game's key
+SET_TOPICS = (sets.SET, sets.PROGRESS)  # the same, with a set's key; a set comes before its progress
 DELETED = "deleted"  # as a topic in NOTES
 
 MOST_BYTES = 2**30  # of the zip

@@ -9,7 +9,7 @@ import sqlite3
 from collections.abc import Iterable
 from typing import Any
 
-from boardctl.archive import history, queries, rows
+from boardctl.archive import history, queries, rows, sets
 from boardctl.backup import layout
 
 # How this board holds a game, and not what the game is.
@@ -86,6 +86,8 @@ class Merge:
             if self._keeps_ids and not (queries.find(db, key) or queries.numbered(db, values["id"])):
                 db.execute("INSERT OR IGNORE INTO deleted VALUES (?, ?)", (key, values["id"]))
                 queries.reserve_ids(db, values["id"])
+        elif topic in layout.SET_TOPICS:
+            sets.merge(db, topic, key, values)
         elif queries.find(db, key):
             kept = queries.state(db, name)
             if topic == "puzzles" and kept:  # one that was solved on either card stays solved

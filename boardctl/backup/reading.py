@@ -12,13 +12,16 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-from boardctl.archive import rows
+import chess
+
+from boardctl.archive import rows, sets
 from boardctl.archive.database import DamagedError
 from boardctl.archive.store import RESULTS
 from boardctl.backup import layout, wiring
 from boardctl.basics import UserError
 from boardctl.game.household import Help
 from boardctl.game.json_codec import from_json
+from boardctl.game.names import clean_name
 from boardctl.game.settings import Settings
 from boardctl.health.history import parse_games
 from boardctl.textfile import decode
@@ -101,6 +104,13 @@ class Backup:
                 elif topic == "puzzles":
                     for fen, chess960, move in (*values.get("unsolved", ()), *values.get("solved", ())):
                         _require((type(fen), type(chess960), type(move)) == (str, bool, str))
+                elif topic == sets.SET:
+                    _prove_set(key, values)
+                elif topic == sets.PROGRESS:
+                    for player in values.values():
+                        _require(from_json(str, player["name"]) == clean_name(player["name"]))
+                        known = from_json(tuple[tuple[int, int], ...], list(player["lines"].values()))
+                        _require(all(level >= 0 and day >= 0 for level, day in known))
                 else:
                     continue
                 _require(_KEY.fullmatch(key))
@@ -177,6 +187,19 @@ def _reading(place: str) -> Iterator[None]:
 def _require(sound: object) -> None:
     if not sound:
         raise ValueError
+
+
+def _prove_set(key: str, values: dict[str, Any]) -> None:
+    book = sets.book_of(values)
+    _require(key == sets.key_of(values["name"]) and values["name"] == clean_name(values["name"]))
+    _require(book.lines and values["sides"] and set(values["sides"]) <= {None, *chess.COLORS})
+    for line in book.lines:
+        _require(chess.Board(line.fen) and (line.moves or not line.ucis) and line.side in chess.COLORS)
+        line.intro.encode()
+    for given in book.entries.values():
+        for uci, entry in given.items():
+            _require(chess.Move.from_uci(uci))
+            entry.comment.encode()
 
 
 def _prove(row: dict[str, Any]) -> None:

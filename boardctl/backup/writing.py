@@ -79,7 +79,7 @@ def players(db: sqlite3.Connection, config: Config) -> dict[str, Any]:
 
 
 def _notes(db: sqlite3.Connection) -> Iterator[dict[str, Any]]:
-    for topic in layout.GAME_TOPICS:
+    for topic in (*layout.GAME_TOPICS, *layout.SET_TOPICS):
         for name, value in db.execute("SELECT * FROM state WHERE name GLOB ?", (f"{topic}/*",)):
             yield {"topic": topic, "key": name.partition("/")[2], "values": rows.json_object(value)}
     for key, game_id in db.execute("SELECT key, id FROM deleted WHERE id"):
