@@ -132,7 +132,7 @@ class Hints:
     def __init__(self) -> None:
         self._given: tuple[object, chess.Move] | None = None
 
-    def give(self, context: JobContext) -> None:
+    def give(self, context: JobContext, known: chess.Move | None = None) -> None:
         record = context.view.record
         board, where = record.board(), (record.key, record.moves)
         if self._given and self._given[0] == where:
@@ -140,7 +140,7 @@ class Hints:
             text = f"{words.spelt_out(board, move)} ({board.san(move)})."
             context.hint(text, move.from_square, move.to_square)
         else:
-            move = context.think(lambda engine: engine.best(board, HINT)).moves[0]
+            move = known or context.think(lambda engine: engine.best(board, HINT)).moves[0]
             piece = words.piece_on(board, move.from_square)
             context.hint(f"move {piece}. Ask again for the square.", move.from_square)
             self._given = (where, move)

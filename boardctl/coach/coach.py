@@ -13,7 +13,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -21,12 +21,15 @@ import chess
 
 from boardctl.archive.store import Store
 from boardctl.basics import UserError
-from boardctl.coach import advice, opponent, past_games
+from boardctl.coach import advice, exercises, opponent
 from boardctl.coach.context import JobContext, Pace
 from boardctl.coach.engine import Cancelled, EngineTrouble, UciEngine, find_program
+from boardctl.coach.last_game import LastGame, no_game_has_begun
 from boardctl.coach.lessons import LESSONS, Drill
 from boardctl.coach.levels import LEVELS
-from boardctl.coach.puzzles import Puzzles
+from boardctl.coach.mistakes import Mistakes
+from boardctl.coach.schedule import Schedule
+from boardctl.coach.training import Training
 from boardctl.companion import Companion, Send
 from boardctl.config import Config
 from boardctl.game import partners
@@ -54,11 +57,15 @@ def _unchanged(then: View, now: View) -> bool:
     return then is now or _situation(then) == _situation(now)
 
 
+def _always(then: View, now: View) -> bool:
+    return True
+
+
 def _waits_for_engine(view: View) -> bool:
     kind = view.record.partner and view.record.partner.kind
     if kind == partners.ENGINE or partners.number_of(view.record, partners.LESSON) in view.drills:
         return view.awaiting_partner or view.draw_offer is not None
-    return kind in (partners.RETRY, partners.PUZZLE)
+    return kind in (partners.RETRY, partners.PUZZLE, partners.SET)
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,16 +96,14 @@ class Coach(Companion):
         self._dice = random.Random(seed)
         self.engine = UciEngine(self._command, config.engine.options, lambda: self._interrupted(0))
         self._context = JobContext(send, self.engine, self._pace, self._dice, self._interrupted)
-        self._hints = advice.Hints()
-        store = Store(data_dir)
-        self._past = past_games.PastGames(store)
-        self._puzzles = Puzzles(store, self._past)
+        self._store = store = Store(data_dir)
+        self._past = LastGame(store)
+        self._training = Training()
+        self._source: Mistakes | Schedule = Mistakes(store, self._past, "")  # of the next puzzle
         self._reactions: dict[str, Callable[[JobContext], object]] = {
             partners.ENGINE: opponent.Opponent(store).react,
             partners.LESSON: _teach,
-            partners.REPLAY: self._past.step,
-            partners.RETRY: past_games.judge_retry,
-            partners.PUZZLE: self._puzzles.judge,
+            **dict.fromkeys(partners.TRAINING, self._training.react),
         }
         self._changed = threading.Condition()  # guards all below
         self._view: View | None = None
@@ -143,18 +148,20 @@ class Coach(Companion):
                 partner = Partner(partners.LESSON, name, side, str(number))
                 self._send(NewGame(fen, partner=partner, practice=True))
             case ask.GiveHint():
-                self._ask(_Job(self._hints.give, view))
+                self._ask(_Job(self._training.hint, view))
             case ask.ShowBestMove():
                 self._ask(_Job(advice.show_best_move, view))
             case ask.ReviewGame() | ask.StartPuzzle() if self._past.reviewing:
                 pass  # an impatient press
             case ask.ReviewGame():
-                self._ask(_Job(self._past.review, view, past_games.no_game_has_begun, gives_way=True))
-            case ask.StartPuzzle(player):
-                start = partial(self._puzzles.start, player)
-                self._ask(_Job(start, view, past_games.no_game_has_begun, gives_way=True))
+                self._ask(_Job(self._past.review, view, no_game_has_begun, gives_way=True))
+            case ask.StartPuzzle():
+                self._ask(_Job(partial(self._next_puzzle, request), view, no_game_has_begun, gives_way=True))
+            case ask.RetryMove(None):
+                exercise = exercises.retry(*self._past.shown())
+                self._ask(_Job(partial(self._training.begin, exercise=exercise), view, _always))
             case ask.RetryMove() | ask.ReplayGame() | ask.PlayOn():
-                self._ask(_Job(self._past.prepare(request, view), view, lambda then, now: True))
+                self._ask(_Job(partial(self._open_stored, request), view, _always))
             case _:
                 return False
         return True
@@ -164,6 +171,30 @@ class Coach(Companion):
             self._closed = True
             self._changed.notify()
         self._thread.join(CLOSE_LIMIT_S)
+
+    def _next_puzzle(self, request: ask.StartPuzzle, context: JobContext) -> None:
+        source = self._source
+        if request.set_name:
+            source = Schedule(self._store, request.set_name, request.player or "", request.side)
+        elif request.player is not None:
+            source = Mistakes(self._store, self._past, request.player)
+        if exercise := source.next_exercise(context):
+            self._training.begin(context, exercise)
+            self._source = source
+
+    def _open_stored(self, request: ask.RetryMove | ask.ReplayGame | ask.PlayOn, context: JobContext) -> None:
+        record = context.view.record
+        if not request.at:
+            if (exercise := self._training.exercise_in(record)) and exercise.origin:
+                context.send(replace(exercises.play_on(self._store, exercise.origin), moves=record.moves))
+        elif isinstance(request, ask.PlayOn):
+            context.send(exercises.play_on(self._store, request.at))
+        else:
+            game, ply = exercises.find(self._store, request.at)
+            if isinstance(request, ask.ReplayGame):
+                self._training.begin(context, exercises.stepping(game, ply, request.side))
+            else:
+                self._training.begin(context, exercises.retry(game.record, ply))
 
     def _publish(self) -> None:
         drills = tuple(number for number, lesson in enumerate(LESSONS) if isinstance(lesson, Drill))

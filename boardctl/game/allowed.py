@@ -24,6 +24,7 @@ def refusal(view: View, asked: do.Command | ask.ServiceRequest, now: Millis) -> 
     """Why it cannot be done, or nothing. A position or a setting is checked by whatever parses it."""
     if why := allowed_online.refusal(view, asked):
         return why
+    kind = view.record.partner and view.record.partner.kind
     match asked:
         case wifi.WifiRequest():
             return wifi.refusal(view.wifi, asked, view.online.playing)
@@ -70,11 +71,13 @@ def refusal(view: View, asked: do.Command | ask.ServiceRequest, now: Millis) -> 
         case do.NamePlayers(white, black) if max(len(white), len(black)) > LONGEST_NAME:
             return f"A name may have {LONGEST_NAME} characters at most"
         case ask.GiveHint():
-            return _hint(view) or view.no_engine
+            return _hint(view) or ("" if kind in (partners.SET, partners.REPLAY) else view.no_engine)
         case ask.ShowBestMove():
             return _best_move(view) or view.no_engine
         case ask.ReviewGame() | ask.StartPuzzle() if view.unfinished_game and not view.going_over:
             return "Finish this game first"
+        case ask.StartPuzzle(player, set_name) if set_name or (player is None and kind == partners.SET):
+            pass  # a set has its own answers
         case ask.ReviewGame() | ask.PlayEngine() | ask.RetryMove() | ask.StartPuzzle():
             return view.no_engine
         case ask.StartLesson(number) if number in view.drills:

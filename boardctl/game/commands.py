@@ -221,6 +221,7 @@ class RemarkKind(enum.Enum):
     EVALUATION = "evaluation"  # of the position on the wood after a game; `squares` are the best move's
     PUZZLE = "puzzle"  # its task, or what is wrong with a try
     SOLVED = "solved"
+    FINISHED = "finished"  # a puzzle or a line, after a miss or a hint
 
 
 @dataclass(frozen=True, slots=True)

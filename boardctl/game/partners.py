@@ -10,15 +10,17 @@ from boardctl.game.record import GameRecord
 ENGINE = "engine"  # `Partner.detail` is the level, counted from 1, or ADAPTING
 LESSON = "lesson"  # its index in `View.lessons`
 REPLAY = "replay"  # the stored game's number
-RETRY = "retry"  # the ply, and the move that was played there
-PUZZLE = "puzzle"  # the stored game's key, and the move that was played in this position
+RETRY = "retry"  # here and below, a number that tells one go from the next
+PUZZLE = "puzzle"
+SET = "set"
+TRAINING = REPLAY, RETRY, PUZZLE, SET
 
 ADAPTING = "auto"
 
 
 def belongs_to_coach(record: GameRecord) -> bool:
     """Whether the coach may speak or move in this game."""
-    return not record.partner or record.partner.kind in (ENGINE, LESSON, REPLAY, RETRY, PUZZLE)
+    return not record.partner or record.partner.kind in (ENGINE, LESSON, *TRAINING)
 
 
 def number_of(record: GameRecord, kind: str) -> int | None:

@@ -44,9 +44,11 @@ class ShowBestMove(ServiceRequest):
 
 @dataclass(frozen=True, slots=True)
 class StartPuzzle(ServiceRequest):
-    """Set up the next position in which that player went wrong."""
+    """Set up that player's next exercise: from a set, or else a position in which they went wrong."""
 
-    player: str | None = None  # empty for anyone; None for the player of the puzzle that is up
+    player: str | None = None  # empty for anyone; None to go on with the same player and set
+    set_name: str = ""
+    side: chess.Color | None = None  # the player's in a set; None for the one that the file gives
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +69,7 @@ class ReplayGame(ServiceRequest):
     """Step through a stored game on the wood."""
 
     at: StoredPosition
+    side: chess.Color | None = None  # its moves are not lit, and the player finds them
 
 
 @dataclass(frozen=True, slots=True)

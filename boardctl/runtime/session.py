@@ -39,6 +39,7 @@ TICK_MS = 0.1  # the finest time that a trace can hold
 _PRACTICE = {
     partners.LESSON: "the lesson",
     partners.PUZZLE: "the puzzle",
+    partners.SET: "the set {}",
     partners.RETRY: "the second try",
     partners.REPLAY: "the replay of {}",
 }

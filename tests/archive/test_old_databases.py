@@ -12,7 +12,7 @@ import pytest
 from boardctl.archive import database, rescue
 from boardctl.archive.ratings import ratings
 from boardctl.archive.store import Store
-from boardctl.coach.puzzles import Puzzle
+from boardctl.coach.mistakes import Puzzle
 from boardctl.config import Config
 from boardctl.game.record import GameRecord, Partner, Variation
 from boardctl.lichess.account import Account, load_account

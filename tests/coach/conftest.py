@@ -1,7 +1,7 @@
 import pytest
 
 from boardctl.coach import engine as engine_module
-from boardctl.coach import past_games, review
+from boardctl.coach import review, training
 from boardctl.coach.engine import Effort, UciEngine
 from tests.coach.company import CoachedRig, CoachedTable
 from tests.programs import need
@@ -18,7 +18,7 @@ def hasty_reviews(monkeypatch):
     """The tests' mistakes are gross ones. With no time limit to reach, load cannot change the answers."""
     monkeypatch.setattr(review, "QUICK_SEARCH", Effort(60, nodes=3000))
     monkeypatch.setattr(review, "DEEP_SEARCH", Effort(60, nodes=15_000))
-    monkeypatch.setattr(past_games, "JUDGE", Effort(60, nodes=15_000))
+    monkeypatch.setattr(training, "JUDGE", Effort(60, nodes=15_000))
 
 
 @pytest.fixture

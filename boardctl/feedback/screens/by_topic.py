@@ -44,8 +44,8 @@ _TITLES = {
     RemarkKind.HINT: "Hint",
     RemarkKind.CAUTION: "Careful!",
     RemarkKind.EVALUATION: "Best move",
-    RemarkKind.PUZZLE: "Puzzle",
     RemarkKind.SOLVED: "Solved!",
+    RemarkKind.FINISHED: "Done",
 }
 _SHUTTING_DOWN = Card("Shutting down", "Once the display is dark, wait 15 seconds and then pull the plug.")
 _DISMISS = {Button.BACK: CLOSE, Button.OK: Choice("OK", then=Then.BACK)}
@@ -191,10 +191,14 @@ def _remark(scene: Scene) -> Screen:
     if queries.partner_kind(view) == partners.LESSON and view.record.partner:
         # A lesson cannot be followed without its text, so that cannot be closed.
         title, keys[Button.BACK] = view.record.partner.name, menu.LESSONS
-    if queries.partner_kind(view) == partners.PUZZLE:
+    kind, done = queries.partner_kind(view), remark.kind in (RemarkKind.SOLVED, RemarkKind.FINISHED)
+    if view.record.partner and kind in (partners.PUZZLE, partners.SET, partners.REPLAY):
+        title = view.record.partner.name
+    # Within a line this button closes a comment, so it must not skip the line.
+    if done or kind == partners.PUZZLE:
         keys[Button.BACK] = Choice("Next", requests.StartPuzzle())
-        if not view.record.moves:
-            keys[Button.UP] = menu.HINT
+    if remark.kind is RemarkKind.PUZZLE and not remark.warning:
+        keys[Button.UP] = menu.HINT
     about_a_move = remark.warning and (view.practice or remark.help)
     mine = queries.is_person(view, not view.board.turn) or view.phase is Phase.OVER
     if about_a_move and mine and allows(view, commands.TakeBack(), scene.now):

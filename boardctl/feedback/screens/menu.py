@@ -11,7 +11,7 @@ import chess
 from boardctl.basics import Button
 from boardctl.feedback import words
 from boardctl.feedback.display.layout import Card, Promotion
-from boardctl.feedback.screens import correcting, fair_game, past_games, phone
+from boardctl.feedback.screens import correcting, fair_game, past_games, phone, training
 from boardctl.feedback.screens.choices import (
     BACK,
     Choice,
@@ -104,6 +104,8 @@ def _in_play(scene: Scene) -> Iterator[Choice]:
         yield from submenu(scene, "Adjust clocks", adjust)
     if not holds_the_board(view):
         yield new_game(view)
+    if view.practice:
+        yield from training.row(scene)
     if view.record.link:
         yield from online_menu.lobby_row(view)
 
@@ -112,6 +114,8 @@ def _in_practice(view: View) -> Iterator[Choice]:
     yield Choice("Play on from here", requests.PlayOn())
     if queries.partner_kind(view) == partners.PUZZLE:
         yield Choice("Next puzzle", requests.StartPuzzle())
+    if queries.partner_kind(view) == partners.SET:
+        yield Choice("Next in the set", requests.StartPuzzle())
     if (lesson := partners.number_of(view.record, partners.LESSON)) is not None:
         if lesson + 1 < len(view.lessons):
             yield Choice("Next lesson", requests.StartLesson(lesson + 1))
@@ -128,6 +132,7 @@ def _between_games(scene: Scene) -> Iterator[Choice]:
         return
     yield from (new_game(view), *online_menu.lobby_row(view), clock(view), HINT, BEST)
     yield from submenu(scene, LABELS["lessons"], _lessons)
+    yield from training.row(scene)
     if view.levels:
         yield from (
             submenu(scene, "Puzzles", _puzzles)

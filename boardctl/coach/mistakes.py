@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import chess
@@ -11,15 +12,15 @@ import chess
 from boardctl.archive.player_games import sides_played
 from boardctl.archive.store import Store
 from boardctl.basics import UserError
-from boardctl.coach import past_games
 from boardctl.coach.context import JobContext
+from boardctl.coach.exercises import Exercise, better_move
+from boardctl.coach.last_game import LastGame
 from boardctl.coach.review import MISTAKE
+from boardctl.coach.schedule import SPACING
 from boardctl.game import partners
 from boardctl.game.commands import NewGame, RemarkKind
 from boardctl.game.record import Partner
 from boardctl.rules.positions import parse_position
-
-SPACING = 3  # others come first, or the answer would only be remembered
 
 
 class Puzzle(NamedTuple):
@@ -29,17 +30,14 @@ class Puzzle(NamedTuple):
     played: str  # in UCI
 
 
-class Puzzles:
-    """Its methods are jobs, which may read and write the disk."""
+class Mistakes:
+    """One player's, or with no name anyone's. It reads and writes the disk."""
 
-    def __init__(self, store: Store, past: past_games.PastGames) -> None:
-        self._store, self._past = store, past
-        self._player = ""
+    def __init__(self, store: Store, past: LastGame, player: str) -> None:
+        self._store, self._past, self._player = store, past, player
         self._shown: deque[Puzzle] = deque(maxlen=SPACING)
-        self._spoilt = False  # a wrong move was tried in the latest
 
-    def start(self, player: str | None, context: JobContext) -> None:
-        self._player = self._player if player is None else player
+    def next_exercise(self, context: JobContext) -> Exercise | None:
         resting = []
         for puzzle in self._unsolved(context):
             if puzzle not in self._shown:
@@ -48,38 +46,14 @@ class Puzzles:
         else:
             if not resting:
                 self._past.say(context, "No puzzles are left. Each game brings new ones.", RemarkKind.PUZZLE)
-                return
+                return None
             puzzle = min(resting, key=self._shown.index)
             self._shown.remove(puzzle)
-        context.pause(0)
         self._shown.append(puzzle)
-        self._spoilt = False
-        context.send(
-            NewGame(puzzle.fen, puzzle.chess960, partner=Partner(partners.PUZZLE, "Puzzle"), practice=True)
-        )
-
-    def judge(self, context: JobContext) -> None:
-        """After the try the pieces are the player's, to see how it goes on."""
-        record = context.view.record
-        puzzle = next((shown for shown in reversed(self._shown) if shown.fen == record.fen), None)
-        if not puzzle or len(record.moves) > 1:
-            return
-        board, played = record.start(), chess.Move.from_uci(puzzle.played)
-        if not record.moves:
-            context.say_once(past_games.task(board, played), kind=RemarkKind.PUZZLE)
-            return
-        good, text = context.think(lambda engine: past_games.compare(engine, board, record.moves[0], played))
-        context.pause_until(context.pace.settle)
-        self._spoilt |= not good
-        if not good:
-            context.say_once(text, warning=True, kind=RemarkKind.PUZZLE)
-        elif self._spoilt or record.helped:
-            context.say_once(
-                f"{text} It will come back, to be solved at the first try.", kind=RemarkKind.PUZZLE
-            )
-        else:
-            self._solve(puzzle)
-            context.say_once(text, kind=RemarkKind.SOLVED)
+        start, partner = NewGame(puzzle.fen, puzzle.chess960), Partner(partners.PUZZLE, "Puzzle")
+        board = chess.Board(puzzle.fen, chess960=puzzle.chess960)
+        exercise = better_move(start, partner, board, chess.Move.from_uci(puzzle.played))
+        return replace(exercise, score=lambda moves, unaided: self._score(puzzle, unaided))
 
     def _unsolved(self, context: JobContext) -> Iterator[Puzzle]:
         """From the newest game back. A game is reviewed when it is reached, and again if it changes."""
@@ -106,11 +80,12 @@ class Puzzles:
                 self._store.keep_values(f"puzzles/{side.key}", notes)
             yield from (puzzle for puzzle in puzzles if chess.Board(puzzle.fen).turn == side.color)
 
-    def _solve(self, puzzle: Puzzle) -> None:
+    def _score(self, puzzle: Puzzle, unaided: bool) -> str:
         topic, row = f"puzzles/{puzzle.game}", list(puzzle[1:])
-        if kept := self._store.values(topic):
+        if unaided and (kept := self._store.values(topic)):
             unsolved = [other for other in kept.get("unsolved", ()) if other != row]
             self._store.keep_values(topic, {"unsolved": unsolved, "solved": [*kept.get("solved", ()), row]})
+        return ""
 
 
 def _can_be_set_up(fen: str, chess960: bool) -> bool:

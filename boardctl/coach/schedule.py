@@ -1,0 +1,129 @@
+"""Which line of a set comes next: what was missed, then what is due, and of those the least to set up."""
+
+from __future__ import annotations
+
+import datetime
+from collections import deque
+from functools import partial
+
+import chess
+
+from boardctl.archive import sets, wallclock
+from boardctl.archive.sets import Known
+from boardctl.archive.store import Store
+from boardctl.basics import UserError
+from boardctl.coach.context import JobContext
+from boardctl.coach.exercises import Exercise
+from boardctl.game import partners
+from boardctl.game.commands import NewGame
+from boardctl.game.move_list import shared_length
+from boardctl.game.record import Line, Partner
+from boardctl.game.view import NOT_SAVED
+from boardctl.pgn.book import BookLine
+from boardctl.rules.names import side_name
+
+SPACING = 3  # others come first, or the answer would only be remembered
+REST_DAYS = (0, 1, 2, 5, 12, 30, 75)  # by level
+_FIRST_LEVEL = 2  # of a new line that is found unaided
+_NEW = len(REST_DAYS)  # as an urgency: after all that is due, and before all that rests
+_COMPARED = 60  # lines of equal urgency, since each takes a board to compare
+
+
+class Schedule:
+    """One player's sitting with one set. It reads and writes the disk."""
+
+    def __init__(self, store: Store, name: str, player: str, side: chess.Color | None) -> None:
+        self._store, self._player, self._side = store, player, side
+        self._name, self._book = sets.load(store, name)
+        self._lines = {
+            line.key(self._side_in(line)): line for line in self._book.lines if line.asks(self._side_in(line))
+        }
+        if not self._lines:
+            raise UserError(f"{self._name} has no move for that side")
+        self._known = sets.progress(store, name, player)
+        # A board with no network knows no date, so there each sitting counts as the next day.
+        self._guessed_day = max((known.day for known in self._known.values()), default=0) + 1
+        self._shown: deque[str] = deque(maxlen=SPACING)
+        self._proved: tuple[str, Line] = "", ()  # the start and the moves of a line just found unaided
+
+    def next_exercise(self, context: JobContext) -> Exercise:
+        today = self._today()
+        turns = {key: self._turn(key, today) for key in self._lines}
+        order = sorted(turns, key=turns.__getitem__)
+        equals = [key for key in order if turns[key] == turns[order[0]]]
+        equals.sort(key=lambda key: -self._begins_at(self._lines[key]))
+        key = min(equals[:_COMPARED], key=lambda key: self._to_move(self._lines[key], context.view.board))
+        self._shown.append(key)
+        line = self._lines[key]
+        side, start = (
+            self._side_in(line),
+            NewGame(line.fen, line.chess960, line.moves[: self._begins_at(line)]),
+        )
+        if not line.ucis:
+            task = line.intro or f"Find {side_name(side)}'s best move."
+            partner = Partner(partners.SET, self._name)
+            return Exercise(start, partner, task, score=partial(self._score, key, {}))
+        kin = (other for other in (key, *order) if self._lines[other].fen == line.fen)
+        lines = {
+            other: self._lines[other].moves for other in kin if self._side_in(self._lines[other]) == side
+        }
+        partner, task = (
+            Partner(partners.SET, self._name, frozenset({not side})),
+            line.intro * (not start.moves),
+        )
+        score = partial(self._score, key, lines)
+        return Exercise(start, partner, task, self._book, tuple(lines.values()), score=score)
+
+    def _side_in(self, line: BookLine) -> chess.Color:
+        if not line.ucis:
+            return line.fen.split()[1] == "w"
+        return line.side if self._side is None else self._side
+
+    def _today(self) -> int:
+        now = wallclock.true_time()
+        return datetime.date.fromtimestamp(now).toordinal() if now else self._guessed_day
+
+    def _urgency(self, key: str, today: int) -> int:
+        """The lower, the sooner. Above `_NEW`, the line rests."""
+        if not (known := self._known.get(key)):
+            return _NEW
+        level = min(known.level, len(REST_DAYS) - 1)
+        left = min(known.day, today) + REST_DAYS[level] - today
+        return level if left <= 0 else _NEW + left
+
+    def _turn(self, key: str, today: int) -> tuple[bool, int, int]:
+        urgency = self._urgency(key, today)
+        lately = max((at for at, shown in enumerate(self._shown, 1) if shown == key), default=0)
+        return urgency > _NEW, lately, urgency
+
+    def _begins_at(self, line: BookLine) -> int:
+        """Moves that were just found need not be taken back and found again."""
+        fen, moves = self._proved
+        shared = shared_length(moves, line.moves) if fen == line.fen else 0
+        return shared if line.moves != moves and line.asks(self._side_in(line), shared) else 0
+
+    def _to_move(self, line: BookLine, wood: chess.Board) -> int:
+        """How many pieces must be lifted or put down."""
+        board = chess.Board(line.fen, chess960=line.chess960)
+        for move in line.moves[: self._begins_at(line)]:
+            board.push(move)
+        return len(board.piece_map().items() ^ wood.piece_map().items())
+
+    def _score(self, asked: str, lines: dict[str, Line], moves: Line, unaided: bool) -> str:
+        """The player may have chosen another of the file's moves, which answers what was asked as well."""
+        followed = next((key for key, line in lines.items() if line[: len(moves)] == moves), asked)
+        today, changes = self._today(), {}
+        for key in {asked, followed} if unaided else {followed}:
+            if not unaided:
+                changes[key] = Known(0, today)
+            elif self._urgency(key, today) <= _NEW:
+                level = self._known[key].level + 1 if key in self._known else _FIRST_LEVEL
+                changes[key] = Known(min(level, len(REST_DAYS) - 1), today)
+        self._known |= changes
+        self._proved = (self._lines[asked].fen, moves) if unaided else ("", ())
+        try:
+            sets.note_progress(self._store, self._name, self._player, changes)
+        except UserError:  # the sitting goes on from memory
+            return f"{NOT_SAVED}."
+        left = sum(self._urgency(key, today) <= _NEW for key in self._lines)
+        return f"{left:,} to go." if left else "That is all for today."

@@ -1,0 +1,170 @@
+"""The one way that an exercise is played: for a stored game, a second try, a puzzle and a set alike."""
+
+from __future__ import annotations
+
+import itertools
+from dataclasses import replace
+
+import chess
+
+from boardctl.coach import opponent, tactics, words
+from boardctl.coach.advice import Hints
+from boardctl.coach.context import JobContext
+from boardctl.coach.engine import Effort, UciEngine
+from boardctl.coach.exercises import Exercise
+from boardctl.coach.levels import LEVELS
+from boardctl.coach.review import DEEP_SEARCH, SLIP, expectation
+from boardctl.game import partners
+from boardctl.game.commands import RemarkKind
+from boardctl.game.record import GameRecord, Line
+from boardctl.game.view import Phase
+from boardctl.rules.names import side_name
+
+JUDGE = Effort(seconds=2.0, nodes=DEEP_SEARCH.nodes)
+
+
+class Training:
+    """`begin`, `react` and `hint` are jobs."""
+
+    def __init__(self) -> None:
+        self._hints = Hints()
+        self._numbers = itertools.count()
+        self._exercise: Exercise | None = None
+        self._missed_after: Line | None = None  # a hint is due once the pieces are back there
+        self._outcome: tuple[bool, str] | None = None  # whether it was unaided, and the score's words
+
+    def begin(self, context: JobContext, exercise: Exercise) -> None:
+        if not exercise.partner.detail:  # or the last go at the same exercise could be taken for this one
+            exercise = replace(exercise, partner=replace(exercise.partner, detail=str(next(self._numbers))))
+        context.pause(0)
+        self._exercise, self._missed_after, self._outcome = exercise, None, None
+        context.send(replace(exercise.start, partner=exercise.partner, practice=True))
+
+    def exercise_in(self, record: GameRecord) -> Exercise | None:
+        last = self._exercise
+        return last if last and (last.partner, last.start.fen) == (record.partner, record.fen) else None
+
+    def hint(self, context: JobContext) -> None:
+        """In any game. Where an exercise has the move, no engine is asked."""
+        record = context.view.record
+        exercise = self.exercise_in(record)
+        self._hints.give(context, _next_move(exercise, record) if exercise else None)
+        if exercise:
+            self._score(exercise, record.moves, unaided=False)
+
+    def react(self, context: JobContext) -> None:
+        record = context.view.record
+        if not (exercise := self.exercise_in(record)):
+            return
+        if record.moves == self._missed_after:
+            self.hint(context)
+            self._missed_after = None
+        elif exercise.lines:
+            self._by_book(context, exercise)
+        else:
+            self._by_engine(context, exercise)
+
+    def _by_book(self, context: JobContext, exercise: Exercise) -> None:
+        view, moves, comment = context.view, context.view.record.moves, ""
+        if moves:
+            before = view.record.board(len(moves) - 1)
+            entry = exercise.book.entry(before, moves[-1])
+            comment = entry.comment if entry else ""
+            given = (entry and not entry.refuted) or any(
+                line[: len(moves)] == moves for line in exercise.lines
+            )
+            if not (given or before.turn in view.record.guided or view.board.is_checkmate()):
+                right = _next_move(exercise, replace(view.record, moves=moves[:-1]))
+                # A pawn is read as a queen until the player has chosen.
+                if right and right.promotion and moves[-1].uci() == f"{right.uci()[:4]}q":
+                    context.say_once("The right square, but not a queen. Choose another piece in the menu.")
+                    return
+                verdict = "a mistake" if entry else "not the move"
+                self._miss(
+                    context, exercise, f"{before.san(moves[-1])} is {verdict}. Take it back. {comment}"
+                )
+                return
+        move = _next_move(exercise, view.record)
+        if len(moves) == len(exercise.start.moves):
+            comment = f"{exercise.task} {comment}".strip()
+        if not move:
+            self._finish(context, exercise, comment)
+        elif not view.in_play:
+            self._finish(context, exercise, "By the laws the game ends here, although its players went on.")
+        elif view.board.turn not in view.record.guided:
+            turn = f"Find {side_name(view.board.turn)}'s move."
+            context.say_once(comment or turn, kind=RemarkKind.PUZZLE)
+        elif view.awaiting_partner:
+            if comment:
+                context.say_once(comment)
+            context.cue(move)
+
+    def _by_engine(self, context: JobContext, exercise: Exercise) -> None:
+        """After the try a puzzle's pieces are the player's, and a second try is played on."""
+        view, ply = context.view, len(exercise.start.moves)
+        moves, board, plays_on = view.record.moves, view.record.board(ply), bool(view.record.guided)
+        if moves == exercise.start.moves and view.in_play:
+            context.say_once(exercise.task, kind=RemarkKind.PUZZLE)
+        elif moves and moves[:-1] == exercise.start.moves:
+            think = context.think_until_done if plays_on else context.think
+            good, text = think(lambda engine: _compare(engine, board, moves[-1], exercise.played))
+            if good:
+                self._finish(context, exercise, text + " Play on." * plays_on)
+            else:
+                self._miss(context, exercise, text)
+            if view.awaiting_partner and view.phase is Phase.PLAYING:
+                reply = think(lambda engine: engine.best(view.record.board(), JUDGE)).moves[0]
+                context.cue(reply, context.pace.read)
+        elif plays_on:
+            opponent.play_on(context, LEVELS[-1])
+
+    def _miss(self, context: JobContext, exercise: Exercise, text: str) -> None:
+        context.pause_until(context.pace.settle)
+        self._missed_after = context.view.record.moves[:-1]
+        self._score(exercise, self._missed_after, unaided=False)
+        context.say_once(text.strip(), warning=True, kind=RemarkKind.PUZZLE)
+
+    def _finish(self, context: JobContext, exercise: Exercise, text: str) -> None:
+        context.pause_until(context.pace.settle)
+        moves = context.view.record.moves
+        unaided, more = self._score(exercise, moves, unaided=True)
+        if exercise.score:
+            kind = RemarkKind.SOLVED if unaided else RemarkKind.FINISHED
+            more = more if unaided else "It will come back, to be solved at the first try."
+            context.say_once(f"{text} {more}".strip(), kind=kind)
+        elif exercise.partner.kind == partners.REPLAY and moves != exercise.lines[0]:
+            ends = " That variation ends here. Take it back, to go on." * context.view.in_play
+            context.say_once(f"{text}{ends}".strip())
+        else:
+            context.say_once(f"{text} {exercise.ending}".strip())
+            if exercise.then:
+                context.pause_until(context.pace.read)
+                self.begin(context, exercise.then())
+
+    def _score(self, exercise: Exercise, moves: Line, *, unaided: bool) -> tuple[bool, str]:
+        """Only the first outcome counts. A miss is stored at once, since the player may walk away."""
+        if not self._outcome:
+            self._outcome = unaided, exercise.score(moves, unaided) if exercise.score else ""
+        return self._outcome
+
+
+def _next_move(exercise: Exercise, record: GameRecord) -> chess.Move | None:
+    done = len(record.moves)
+    for line in exercise.lines:
+        if line[:done] == record.moves:
+            return line[done] if done < len(line) else None
+    return exercise.book.first_move(record.board())
+
+
+def _compare(
+    engine: UciEngine, board: chess.Board, tried: chess.Move, played: chess.Move | None
+) -> tuple[bool, str]:
+    san, best = board.san(tried), engine.best(board, JUDGE)
+    if tried == best.moves[0]:
+        return True, f"Yes! {san} is the best move."
+    reply = engine.best(tactics.after(board, tried), JUDGE)
+    if expectation(best.score) - expectation(-reply.score) < SLIP:
+        return True, f"Good: {san} works too."
+    if tried == played:
+        return False, f"{san} is the move from the game. Take it back, and look for another."
+    return False, f"{san} {words.what_went_wrong(board, tried, best, reply)}. Take it back."
