@@ -13,6 +13,8 @@ from boardctl.basics import UserError
 from boardctl.companion import Send
 from boardctl.game import commands as game
 from boardctl.game import partners, requests
+from boardctl.game.names import clean_name
+from boardctl.game.record import LONGEST_NAME
 from boardctl.game.settings import Settings
 from boardctl.rules.positions import parse_position
 from boardctl.web.request import COLORS, Fields, Refusal, read_fields
@@ -49,6 +51,19 @@ def _place(fields: Fields) -> requests.StoredPosition:
     return requests.StoredPosition(fields.number("game", 1, _LARGEST), fields.number("ply", 0, _LARGEST))
 
 
+def _side(fields: Fields) -> chess.Color | None:
+    return fields.choice("color", COLORS) if "color" in fields else None
+
+
+def _train(fields: Fields) -> requests.StartPuzzle:
+    player, name = clean_name(fields.text("player", "")), clean_name(fields.text("set"))
+    if len(player) > LONGEST_NAME:
+        raise Refusal(400, f"player: a name has at most {LONGEST_NAME} characters")
+    if not name:
+        raise Refusal(400, "set: must be a set's name")
+    return requests.StartPuzzle(player, name, _side(fields))
+
+
 COMMANDS: dict[str, Callable[[Fields], game.Command | requests.ServiceRequest]] = {
     "new-game": _new_game,
     "name-players": lambda f: game.NamePlayers(f.text("white", ""), f.text("black", "")),
@@ -57,7 +72,8 @@ COMMANDS: dict[str, Callable[[Fields], game.Command | requests.ServiceRequest]] 
         None if f.value("level") == partners.ADAPTING else f.number("level", 1, 99), f.choice("color", COLORS)
     ),
     "lesson": lambda f: requests.StartLesson(f.number("number", 0, _LARGEST)),
-    "replay": lambda f: requests.ReplayGame(_place(f)),
+    "replay": lambda f: requests.ReplayGame(_place(f), _side(f)),
+    "train": _train,
     "retry": lambda f: requests.RetryMove(_place(f)),
     "continue": lambda f: requests.PlayOn(_place(f)),
 }

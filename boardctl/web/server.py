@@ -20,7 +20,7 @@ from boardctl.feedback.message import Situation
 from boardctl.game.requests import ServiceRequest, ShowPairingCode
 from boardctl.game.view import PageAddress, View
 from boardctl.game.wifi import Wifi
-from boardctl.web import address, choices, commands, files, health, limits, wifi
+from boardctl.web import address, choices, commands, files, health, limits, sets, wifi
 from boardctl.web.backups import BackupRoutes
 from boardctl.web.games import Games
 from boardctl.web.guard import ConnectionGate, Guard, add_headers
@@ -86,6 +86,7 @@ class WebServer(Companion):
         commands.add_routes(app.router, send)
         choices.add_routes(app.router, send, lambda: live.situation)
         health.add_routes(app.router, data_dir)
+        sets.add_routes(app.router, data_dir, send, jobs)
         live.add_to(app.router)
         self._games.add_to(app.router)
         BackupRoutes(config, data_dir, send, jobs, backup_troubles).add_to(app.router)

@@ -10,6 +10,7 @@ import json
 import os
 import pickle
 import sys
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +22,7 @@ from boardctl.game.move_list import shared_length
 
 if TYPE_CHECKING:
     from boardctl.config import Config
+    from boardctl.pgn.puzzle_csv import Wanted
 
 _NICENESS = 15
 
@@ -58,6 +60,15 @@ def load(store: Store, path: Path, encoding: str = "") -> dict[str, Any]:
         "summary": str(outcome),
         "problems": [str(problem) for problem in outcome.problems],
     }
+
+
+def add_set(
+    store: Store, path: Path, file_name: str, name: str, wanted: Wanted, encoding: str
+) -> dict[str, Any]:
+    from boardctl.archive.set_importer import import_set
+
+    with path.open("rb") as file:
+        return asdict(import_set(store, file, file_name, name, wanted, encoding))
 
 
 def review(store: Store, config: Config, game_id: int) -> dict[str, Any]:
@@ -140,7 +151,7 @@ def case(store: Store, config: Config, game_id: int) -> str:
     return write_case(store, config, game_id)
 
 
-_JOBS = (export, reread, review, show, backup, restore, case)
+_JOBS = (add_set, export, reread, review, show, backup, restore, case)
 
 
 def main() -> None:

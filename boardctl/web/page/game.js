@@ -5,7 +5,7 @@ import { Board } from "./board.js";
 import { SIDES, byBlack, ends, other, personSide, piecesOf, playerName, score, seenBy } from "./chess.js";
 import { clockText } from "./clocks.js";
 import { Corrections, deletedScreen } from "./correct.js";
-import { button, choice, dialog, h, put, redraw, setText, speak, svg } from "./dom.js";
+import { button, choice, dialog, h, put, redraw, sentence, setText, speak, svg } from "./dom.js";
 import { dateText, pairing } from "./games.js";
 import { followGames, live } from "./live.js";
 import { MoveList, oddity } from "./moves.js";
@@ -187,6 +187,7 @@ function gameAsItIs(signal, game, { place, reload, deleted, reviewNow, known }) 
   const opening = h("h2.opening", { title: game.opening }, `${game.eco} ${game.opening}`.trim() || "Moves");
   const sheet = h("section.card.sheet", {}, h("header", {}, opening), moves.element);
   const onTheWood = (name, at) => takeTheBoard(name, { game: game.id, ply: at });
+  const replay = (color) => takeTheBoard("replay", { game: game.id, ply: !number && ply < end ? ply : 0, color });
   const group = (label, ...controls) =>
     h("section.field", { "aria-label": label }, h("span", {}, label), h("div.actions", {}, controls));
   const legal = (lines[0].illegal.at(-1) ?? -1) + 1; // Lichess takes only what follows the last illegal move
@@ -194,7 +195,8 @@ function gameAsItIs(signal, game, { place, reload, deleted, reviewNow, known }) 
     group(
       "On the board",
       game.shelved && game.key !== live.state.key && button("Take it up", takeUp, "primary"),
-      end > 0 && button("Step through it", () => onTheWood("replay", !number && ply < end ? ply : 0)),
+      end > 0 && button("Step through it", () => replay()),
+      end > 0 && ["white", "black"].map((color) => button(`Find ${sentence(color)}'s moves`, () => replay(color))),
       playOn,
     ),
     group(

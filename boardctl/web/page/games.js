@@ -92,6 +92,6 @@ export async function gamesScreen(signal) {
   upload.addEventListener("imported", reporting(() => showFrom("")), { signal });
   followGames(reporting(() => show(place.offset), () => {}), signal);
   await show(place.offset);
-  const heading = h("header.heading", {}, h("h1", {}, "Games"), h("div.buttons", {}, upload.controls, exports));
+  const heading = h("header.heading", {}, h("h1", {}, "Games"), h("div.buttons", {}, upload.controls, exports, h("a.button", { href: "#/sets" }, "Training")));
   return h("div.column", {}, heading, upload.options, upload.outcome, losses, search, sources, list, pager);
 }

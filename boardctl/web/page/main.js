@@ -9,6 +9,7 @@ import { finishLinking } from "./lichess.js";
 import { follow, live, reconnect } from "./live.js";
 import { playScreen } from "./play.js";
 import { ratingsScreen } from "./ratings.js";
+import { setsScreen } from "./sets.js";
 import { settingsScreen } from "./settings.js";
 import { guestScreen } from "./watching.js";
 import { useLink, welcomeScreen } from "./welcome.js";
@@ -17,6 +18,7 @@ import { useLink, welcomeScreen } from "./welcome.js";
 const SCREENS = [
   [/^#\/games\/(\d+|current)(\/review)?$/, gameScreen, "#/games"],
   [/^#\/games$/, gamesScreen, "#/games"],
+  [/^#\/sets$/, setsScreen, "#/games"],
   [/^#\/ratings$/, ratingsScreen, "#/ratings"],
   [/^#\/settings$/, settingsScreen, "#/settings"],
   [/^#\/health$/, healthScreen, "#/settings"],

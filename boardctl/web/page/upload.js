@@ -3,7 +3,7 @@
 import { job } from "./api.js";
 import { button, h, put, reporting, select, toast } from "./dom.js";
 
-const ENCODINGS = [
+export const ENCODINGS = [
   ["", "Automatic"],
   ["cp1252", "Western (Windows-1252)"],
   ["cp1250", "Central European (Windows-1250)"],
