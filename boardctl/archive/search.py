@@ -13,7 +13,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from boardctl.archive import rows
+from boardctl.archive import downloads, rows
 from boardctl.archive.rows import searchable
 from boardctl.game.online.status import PARTNER_KIND
 from boardctl.rules.ending import Reason
@@ -98,6 +98,8 @@ def _fact(db: sqlite3.Connection, phrase: str) -> _Test | None:
         return _Test(sql)
     if phrase in _MONTH_NUMBERS:
         return _Test("date GLOB ?", (f"????.{_MONTH_NUMBERS[phrase]:02}.*",))
+    if phrase == downloads.PHRASE:
+        return _Test("id NOT IN (SELECT value FROM json_each(?))", (json.dumps(downloads.ids(db)),))
     if phrase in _UNRATED:
         return _Test("id IN (SELECT value FROM json_each(?))", (json.dumps(_unrated_ids(db)),))
     tests = [_Test("reason = ?", (one.value,)) for one in Reason if one.value.translate(_TYPED) == phrase]

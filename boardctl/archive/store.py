@@ -5,13 +5,14 @@ from __future__ import annotations
 import itertools
 import os
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from array import array
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from boardctl.archive import database, editing, game_files, history, queries, rescue, rows, traces
+from boardctl.archive import database, downloads, editing, game_files, history, queries, rescue, rows, traces
 from boardctl.archive.recovery import name_games
 from boardctl.archive.rows import LISTED, StoredGame, Summary
 from boardctl.archive.search import condition
@@ -102,18 +103,28 @@ class Store:
             return queries.on_board(db)
 
     def all(self) -> Iterator[StoredGame]:
-        """The oldest first, in flat memory. The database is not held while the caller works."""
-        after = 0
-        while True:
+        return (game for game, _ in self.to_download())
+
+    def to_download(self, search: str = "") -> Iterator[tuple[StoredGame, downloads.Mark]]:
+        """The oldest first, a page at a time. The database is not held while the caller works."""
+        with self.reading() as db:
+            where, words = condition(db, search)
+            query = f"SELECT id FROM games WHERE {LISTED} AND {where} ORDER BY id"
+            ids = array("q", (game_id for (game_id,) in db.execute(query, words)))
+        for first in range(0, len(ids), _PAGE_GAMES):
+            some = ids[first : first + _PAGE_GAMES]
             with self.reading() as db:
-                found = db.execute(
-                    f"SELECT * FROM games WHERE {LISTED} AND id > ? ORDER BY id LIMIT ?", (after, _PAGE_GAMES)
+                query = (
+                    f"SELECT * FROM games WHERE {LISTED} AND id IN ({', '.join('?' * len(some))}) ORDER BY id"
                 )
-                page = [rows.game_of(row) for row in found]
-            if not page:
-                return
+                page = [(rows.game_of(row), downloads.mark_of(row)) for row in db.execute(query, some)]
             yield from page
-            after = page[-1].id
+
+    def note_downloaded(self, marks: Collection[downloads.Mark]) -> None:
+        """A card that has turned read-only must still give up its games, which then stay new."""
+        if marks:
+            with suppress(UserError), self.writing() as db:
+                downloads.note(db, marks)
 
     def players(self, limit: int = 12) -> list[str]:
         """Names from games played on the board, the latest first."""

@@ -240,13 +240,17 @@ class Games:
         response = web.StreamResponse(
             headers={"Content-Type": f"{_PGN}; charset=utf-8", **streams.named("games.pgn")}
         )
-        async with aclosing(self._jobs.run("export")) as messages:
+        search, marks = Fields(request.query).text("search", ""), []
+        async with aclosing(self._jobs.run("export", search)) as messages:
             async for message in messages:
                 if "error" in message:
                     if not response.prepared:
                         raise UserError(message["error"])
                     streams.break_off(request)  # so that part of the games is never taken for all of them
                 await streams.write(request, response, message.get("text", ""))
+                if "mark" in message and "download" in request.query:  # a copy to the clipboard is none
+                    marks.append(tuple(message["mark"]))
+        await self._off_thread(lambda: self._store.note_downloaded(marks))
         return response
 
     async def _import(self, request: web.Request) -> web.StreamResponse:

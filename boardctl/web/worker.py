@@ -31,9 +31,9 @@ def _say(**message: object) -> None:
     print(json.dumps(message), flush=True)
 
 
-def export(store: Store) -> None:
-    for game in store.all():
-        _say(text=game.pgn())
+def export(store: Store, search: str) -> None:
+    for game, mark in store.to_download(search):
+        _say(text=game.pgn(), mark=mark)
 
 
 def show(store: Store, game_id: int) -> str:

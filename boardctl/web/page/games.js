@@ -2,7 +2,7 @@
 
 import { get } from "./api.js";
 import { playerName, score } from "./chess.js";
-import { button, choice, counted, h, redraw, reporting, sentence } from "./dom.js";
+import { button, choice, counted, h, redraw, reporting, sentence, setText } from "./dom.js";
 import { followGames } from "./live.js";
 import { copyPgn, download } from "./share.js";
 import { upload } from "./upload.js";
@@ -10,7 +10,7 @@ import { upload } from "./upload.js";
 const PAGE = 20;
 const TYPING_MS = 200;
 const place = { search: "", source: "", offset: 0 }; // kept, for the way back from a game
-const SOURCES = [["", "All"], ["played here", "Played here"], ["imported", "Imported"]]; // each is a search
+const SOURCES = [["", "All"], ["played here", "Played here"], ["imported", "Imported"], ["not downloaded", "Not downloaded"]]; // each is a search
 // The search knows the months in English, as the rest of the page is.
 const LOCALE = navigator.languages.find((each) => /^en\b/.test(each)) ?? "en-GB";
 
@@ -47,14 +47,16 @@ export async function gamesScreen(signal) {
   const list = h("ul.card.games");
   const losses = h("section.stack.problems", { "aria-label": "Problems" });
   const pager = h("div.pager");
-  const exports = [download("Download all", "/api/games.pgn"), button("Copy all", () => copyPgn("/api/games.pgn"))];
+  const searched = () => `${place.source} ${place.search}`.trim();
+  const exported = (more) => `/api/games.pgn?${new URLSearchParams({ search: searched(), ...more })}`;
+  const exports = [download("Download all", ""), button("Copy all", () => copyPgn(exported()))];
   const sources = choice("Which games", SOURCES, place.source, () => showFrom(sources.value));
   let latest = 0;
   let typing;
 
   async function show(offset) {
     const mine = ++latest;
-    const search = `${place.source} ${place.search}`.trim();
+    const search = searched();
     const query = new URLSearchParams({ search, offset, limit: PAGE });
     const { total, games, warnings } = await get(`/api/games?${query}`, signal);
     if (mine !== latest) return;
@@ -63,7 +65,10 @@ export async function gamesScreen(signal) {
     redraw(losses, warnings, () => warnings.map((text) => h("p.remark.warning", {}, text)));
     const nothing = search ? "No game matches that." : "No games yet. Each one played on the board is kept here.";
     redraw(list, [games, nothing], () => (games.length ? games.map(row) : h("li.empty", {}, nothing)));
-    for (const control of exports) control.hidden = !total && !search;
+    for (const control of exports) control.hidden = !total;
+    exports[0].href = exported({ download: 1 });
+    setText(exports[0], search ? "Download these" : "Download all");
+    setText(exports[1], search ? "Copy these" : "Copy all");
     sources.hidden = !total && !search;
     const turnPage = (label, by, possible) =>
       button(label, () => show(offset + by).then(() => scrollTo(0, 0)), "", { disabled: !possible });

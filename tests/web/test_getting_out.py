@@ -1,0 +1,19 @@
+"""Downloads of part of the list, and the event of the games to come."""
+
+from playwright.sync_api import expect
+
+from tests.web.shelf import keep, record
+from tests.web.visitor import PHONE
+
+
+def test_a_download_holds_what_the_list_shows(served, tmp_path, visit):
+    keep(tmp_path, record(1, white="Ann", black="Ben"), record(2, white="Cy", black="Di"))
+    reader = visit(served, "games", **PHONE)
+    reader.page.get_by_label("Search").fill("ann")
+    text = reader.download("Download these")
+    assert text.count("[Event ") == 1 and "Ann" in text
+    reader.page.get_by_label("Search").fill("")
+    reader.page.get_by_label("Not downloaded").check()
+    expect(reader.page.get_by_text("Cy")).to_be_visible()
+    expect(reader.page.get_by_text("Ann")).to_have_count(0)
+    reader.fits()
