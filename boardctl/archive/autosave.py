@@ -13,12 +13,13 @@ import threading
 import time
 from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 import chess
 
-from boardctl.archive import database, history, queries, rescue, rows, traces
+from boardctl.archive import database, history, occasion, queries, rescue, rows, traces
 from boardctl.archive.recovery import Recovery
 from boardctl.archive.wallclock import true_time
 from boardctl.basics import UserError
@@ -287,7 +288,10 @@ def _save(db: sqlite3.Connection, record: GameRecord, before: GameRecord | None)
     behind = stored is not None and stored.revision > record.revision
     if stored and behind:
         record, before = played_on(stored, before or record, record), stored
+    record = replace(record, tags=record.tags or occasion.tags_for(db, record, row))
     columns = rows.columns(record)
+    if not (row and rows.is_listed(row)):
+        columns["event"] = dict(record.tags).get("Event", "")  # searches and imports go by the column
     if row:
         kept = _changed_in_store(row, record, before or GameRecord(record.key), columns["moves"])
         fresh = columns | {

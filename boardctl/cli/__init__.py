@@ -25,6 +25,7 @@ _MODULES = {
     "restore": "restore",
     "name": "name",
     "result": "result",
+    "event": "event",
     "edit": "edit",
     "review": "review",
     "ratings": "ratings",

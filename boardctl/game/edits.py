@@ -113,7 +113,7 @@ def edited(record: GameRecord, edit: Edit) -> GameRecord:
             usual = replace(record, fen=chess.STARTING_FEN, variations=(), other=None)
             return _spliced(usual, Splice(0))
         case SetTags(tags):
-            given = dict(record.tags) | {name: _checked_tag(name, value) for name, value in tags}
+            given = dict(record.tags) | {name: checked_tag(name, value) for name, value in tags}
             return replace(record, tags=tuple(sorted((name, text) for name, text in given.items() if text)))
         case SetRated(rated):
             return replace(record, unrated=not rated)
@@ -313,7 +313,7 @@ def _not_empty(record: GameRecord) -> GameRecord:
     return record
 
 
-def _checked_tag(name: str, value: str) -> str:
+def checked_tag(name: str, value: str) -> str:
     value = clean_name(value)
     if len(value) > LONGEST_TAG:
         raise UserError(f"{name.lower()}: longer than {LONGEST_TAG} characters")

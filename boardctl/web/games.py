@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from aiohttp import web
 
-from boardctl.archive import ratings
+from boardctl.archive import occasion, ratings
 from boardctl.archive.store import RESULTS, NoSuchGameError, Store, StoredGame
 from boardctl.basics import UserError
 from boardctl.companion import Send
@@ -73,6 +73,8 @@ class Games:
         router.add_get(f"{game}.pgn", self._pgn)
         router.add_get(f"{game}/case", self._case, allow_head=False)
         router.add_get(f"{game}/review", self._review, allow_head=False)
+        router.add_get("/api/event", self._event)
+        router.add_patch("/api/event", self._event)
         router.add_get("/api/ratings", self._ratings)
 
     def close(self) -> None:
@@ -98,14 +100,14 @@ class Games:
         game = view.counted
 
         def text() -> str:
-            date = ""
+            date, tags = "", {}
             with suppress(UserError):  # when the disk fails, this is the way to save the game
                 if paired and (not game.moves or view.practice):
                     if last := self._store.by_key(game.key) or self._store.last_played():
                         return last.pgn()
                 elif stored := self._store.by_key(game.key):
-                    date = stored.date
-            return to_pgn(game, date=date)
+                    date, tags = stored.date, dict(stored.record.tags)
+            return to_pgn(game, date=date, tags=tags)
 
         return _download(await self._off_thread(text), "game.pgn")
 
@@ -232,6 +234,14 @@ class Games:
         return web.json_response(
             text=answer["result"], headers=streams.named(f"boardctl-case-{game.id}.json")
         )
+
+    async def _event(self, request: web.Request) -> web.Response:
+        if request.method == "PATCH":
+            fields = await read_fields(request)
+            tags = {tag: fields.text(tag.lower()) for tag in occasion.TAGS if tag.lower() in fields}
+            await self._off_thread(lambda: occasion.give(self._store, tags))
+        given = await self._off_thread(lambda: occasion.given(self._store))
+        return web.json_response({tag.lower(): text for tag, text in given.items()})
 
     async def _ratings(self, _: web.Request) -> web.Response:
         return web.json_response(await self._off_thread(lambda: ratings_json(ratings.ratings(self._store))))

@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from boardctl.archive import occasion
+from boardctl.archive.store import Store
 from tests.web.shelf import keep, record
 from tests.web.visitor import PHONE
 
@@ -17,3 +19,11 @@ def test_a_download_holds_what_the_list_shows(served, tmp_path, visit):
     expect(reader.page.get_by_text("Cy")).to_be_visible()
     expect(reader.page.get_by_text("Ann")).to_have_count(0)
     reader.fits()
+
+
+def test_the_event_is_given_in_the_settings(served, tmp_path, visit):
+    reader = visit(served, "settings", **PHONE)
+    reader.page.get_by_label("Event").fill("Club night")
+    reader.page.keyboard.press("Tab")
+    expect(reader.page.get_by_text("Kept for the games to come.")).to_be_visible()
+    assert occasion.given(Store(tmp_path)) == {"Event": "Club night", "Site": ""}

@@ -6,6 +6,7 @@ import { button, counted, dialog, h, select, toast } from "./dom.js";
 import { lichessCard } from "./lichess.js";
 import { follow, live, reconnect } from "./live.js";
 import { clockField } from "./newgame.js";
+import { occasionCard } from "./occasion.js";
 import { inviteGuest } from "./welcome.js";
 import { wifiCard } from "./wifi.js";
 
@@ -52,6 +53,7 @@ export function settingsScreen(signal) {
       h("div.stack", {}, clock.element, h("small", {}, "Once a game has begun, a new clock waits for the next one.")),
       Object.entries(live.hello.settings).map(setting),
     ),
+    occasionCard(signal),
     wifiCard(signal),
     backupCard(signal),
     lichessCard(),
