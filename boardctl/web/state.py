@@ -110,6 +110,7 @@ def record_json(record: GameRecord) -> Json:
         "white": record.white,
         "black": record.black,
         "control": record.control,
+        "times": record.times,
         "helped": record.helped,
         "link": record.link,
         "ratings": record.ratings,

@@ -83,7 +83,6 @@ def game_json(store: Store, game: StoredGame) -> Json:
         **{name: lines[0][name] for name in ("sans", "fens", "comments")},
         "playable": playable,
         "outcome": ". ".join(filter(None, (words.outcome(game.record.result), words.reason(game.record)))),
-        "times": game.record.times,
         "has_trace": store.trace_path(game.record.key).is_file(),
         "unrated": game.unrated,
         "unconfirmed": words.doubt(game.record),

@@ -260,7 +260,10 @@ def test_past_games_are_found_stepped_through_renamed_and_deleted(served, visit)
     reader.press("1. e4")
     expect(reader.place("e7")).to_have_attribute("data-holds", "p")
     link = page.get_by_role("link", name="Open in Lichess").get_attribute("href")
-    assert link == "https://lichess.org/analysis/pgn/e4_e5_Bc4_Nc6_Qh5_Nf6_Qxf7"
+    assert unquote(link) == (
+        "https://lichess.org/analysis/pgn/"
+        '[White_"Mum"]_[Black_"Dad"]_[Result_"1-0"]_e4_e5_Bc4_Nc6_Qh5_Nf6_Qxf7_1-0'
+    )
     reader.press("Copy PGN")
     expect(page.get_by_text("Copied.")).to_be_visible()
     assert page.evaluate("navigator.clipboard.readText()") == reader.download("Download PGN")

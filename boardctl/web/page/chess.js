@@ -53,10 +53,20 @@ export const byBlack = (label) => label.includes("…");
 
 /** Lichess reads PGN from the path, takes "_" and "+" for spaces, and keeps 5,000 characters. */
 export function lichessLink(game) {
-  const tags = [];
-  if (game.chess960) tags.push('[Variant "Chess960"]');
-  if (game.chess960 || game.start_fen !== START) tags.push(`[FEN "${game.start_fen}"]`);
-  let pgn = [...tags, ...game.sans.map((san) => san.replace(/[+#]/, ""))].join(" ").replaceAll(" ", "_");
+  const tag = (name, value) => `[${name} "${value.replace(/["\\]/g, "\\$&")}"]`;
+  const tags = SIDES.filter((side) => game[side]).map((side) => tag(sentence(side), game[side]));
+  const result = game.result === "*" ? [] : [game.result];
+  tags.push(...result.map((text) => tag("Result", text)));
+  if (game.chess960) tags.push(tag("Variant", "Chess960"));
+  if (game.chess960 || game.start_fen !== START) tags.push(tag("FEN", game.start_fen));
+  const moves = game.sans.map((san) => san.replace(/[+#]/, ""));
+  const clock = (ms) => `{[%clk ${Math.floor(ms / 3600_000)}:${new Date(ms).toISOString().slice(14, 19)}]}`;
+  const times = game.times.slice(-moves.length);
+  const timed = times.length === moves.length ? moves.map((san, ply) => `${san} ${clock(Math.max(0, times[ply]))}`) : moves;
+  const written = (words) => [...tags, ...words, ...result].join(" ").replaceAll(" ", "_");
+  // The clocks give way before any move does. Servers also refuse a very long address.
+  let pgn = written(timed);
+  if (encodeURIComponent(pgn).length > 5000) pgn = written(moves);
   if (pgn.length > 5000) pgn = pgn.slice(0, pgn.lastIndexOf("_", 5000));
   return `https://lichess.org/analysis/pgn/${encodeURIComponent(pgn)}`;
 }

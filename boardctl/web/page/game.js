@@ -203,7 +203,7 @@ function gameAsItIs(signal, game, { place, reload, deleted, reviewNow, known }) 
       "Keep",
       download("Download PGN", `${path}.pgn`),
       button("Copy PGN", () => copyPgn(`${path}.pgn`)),
-      lichess({ link: game.link, chess960: game.chess960, start_fen: game.fens[legal], sans: game.sans.slice(legal) }),
+      lichess({ ...game, start_fen: game.fens[legal], sans: game.sans.slice(legal) }),
       game.has_trace && button("Report a misreading", () => reportMisreading(game.id, game.revision > 0)),
     ),
     group(
