@@ -20,8 +20,8 @@ def test_a_download_holds_what_the_list_shows(served, tmp_path, visit):
     assert text.count("[Event ") == 1 and "Ann" in text
     reader.page.get_by_label("Search").fill("")
     reader.page.get_by_label("Not downloaded").check()
-    expect(reader.page.get_by_text("Cy")).to_be_visible()
-    expect(reader.page.get_by_text("Ann")).to_have_count(0)
+    expect(reader.page.get_by_role("link", name="Cy")).to_be_visible()
+    expect(reader.page.get_by_role("link", name="Ann")).to_have_count(0)
     reader.fits()
 
 

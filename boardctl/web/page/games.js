@@ -9,6 +9,7 @@ import { upload } from "./upload.js";
 
 const PAGE = 20;
 const TYPING_MS = 200;
+const DOWNLOAD_MS = 3000;
 const place = { search: "", source: "", offset: 0 }; // kept, for the way back from a game
 const SOURCES = [["", "All"], ["played here", "Played here"], ["imported", "Imported"], ["not downloaded", "Not downloaded"]]; // each is a search
 // The search knows the months in English, as the rest of the page is.
@@ -50,6 +51,8 @@ export async function gamesScreen(signal) {
   const searched = () => `${place.source} ${place.search}`.trim();
   const exported = (more) => `/api/games.pgn?${new URLSearchParams({ search: searched(), ...more })}`;
   const exports = [download("Download all", ""), button("Copy all", () => copyPgn(exported()))];
+  // What was just downloaded is no longer new.
+  exports[0].addEventListener("click", () => setTimeout(reporting(() => show(place.offset), () => {}), DOWNLOAD_MS));
   const sources = choice("Which games", SOURCES, place.source, () => showFrom(sources.value));
   let latest = 0;
   let typing;
