@@ -11,14 +11,12 @@ from typing import Any, NamedTuple
 import chess
 
 from boardctl.archive import database, history, queries
-from boardctl.archive.store import Store
+from boardctl.archive.store import SET_INDEX, Store
 from boardctl.basics import UserError
-from boardctl.game.household import TrainingSet
 from boardctl.game.names import same_person
 from boardctl.pgn.book import Book, BookLine, Entry
 
-# Topics of the store's values. The last two are followed by "/" and a set's key.
-_INDEX = "sets"  # small, so that a list of the sets reads none of them
+# Topics of the store's values. Each is followed by "/" and a set's key.
 SET, PROGRESS = "set", "progress"
 MOST_SETS = 100
 MOST_LINES = 2000
@@ -34,14 +32,6 @@ class Known(NamedTuple):
 
 def key_of(name: str) -> str:
     return "set-" + hashlib.blake2b(same_person(name).encode(), digest_size=8).hexdigest()
-
-
-def listed(store: Store) -> tuple[TrainingSet, ...]:
-    found = (
-        TrainingSet(one["name"], one["lines"], tuple(one["sides"]), tuple(one["players"]))
-        for one in store.values(_INDEX).values()
-    )
-    return tuple(sorted(found, key=lambda one: same_person(one.name)))
 
 
 def load(store: Store, name: str) -> tuple[str, Book]:
@@ -70,7 +60,7 @@ def save(store: Store, name: str, book: Book, *, puzzles: bool) -> bool:
             f"its moves and comments pass the limit of {_MOST_BYTES >> 20} MB for a set; split it"
         )
     with store.writing() as db, database.transaction(db):
-        index = queries.state(db, _INDEX)
+        index = queries.state(db, SET_INDEX)
         if key_of(name) not in index and len(index) >= MOST_SETS:
             raise UserError(f"the board keeps at most {MOST_SETS} sets; remove one")
         _put(db, values)
@@ -85,17 +75,17 @@ def _put(db: sqlite3.Connection, values: Mapping[str, Any]) -> None:
 
 def _list(db: sqlite3.Connection, key: str, about: Mapping[str, Any]) -> None:
     players = [one["name"] for one in queries.state(db, f"{PROGRESS}/{key}").values() if one["name"]]
-    queries.merge_state(db, _INDEX, {key: {**about, "players": players}})
+    queries.merge_state(db, SET_INDEX, {key: {**about, "players": players}})
     history.count_edit(db)  # so that the display and open pages look again
 
 
 def remove(store: Store, name: str) -> None:
     key = key_of(name)
-    if key not in store.values(_INDEX):
+    if key not in store.values(SET_INDEX):
         raise UserError(f"There is no set named {name}")
     with store.writing() as db, database.transaction(db):
         db.execute("DELETE FROM state WHERE name IN (?, ?)", (f"{SET}/{key}", f"{PROGRESS}/{key}"))
-        queries.merge_state(db, _INDEX, {key: None})
+        queries.merge_state(db, SET_INDEX, {key: None})
         history.count_edit(db)
 
 
@@ -111,7 +101,7 @@ def note_progress(store: Store, name: str, player: str, lines: Mapping[str, Know
 
 
 def _note(db: sqlite3.Connection, key: str, player: str, lines: Mapping[str, Known]) -> None:
-    if about := queries.state(db, _INDEX).get(key):  # it may have been removed meanwhile
+    if about := queries.state(db, SET_INDEX).get(key):  # it may have been removed meanwhile
         topic, person = f"{PROGRESS}/{key}", same_person(player)
         kept = queries.state(db, topic).get(person, {"name": player, "lines": {}})
         queries.merge_state(db, topic, {person: kept | {"lines": {**kept["lines"], **lines}}})

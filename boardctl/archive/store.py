@@ -19,6 +19,7 @@ from boardctl.archive.search import condition
 from boardctl.basics import UserError
 from boardctl.config.places import SERVICE_DATA_DIR
 from boardctl.game.edits import Delete, Edit, Undo, reason_for
+from boardctl.game.household import TrainingSet
 from boardctl.game.names import clean_name, same_person
 from boardctl.game.online.status import PARTNER_KIND
 from boardctl.game.record import LONGEST_NAME, GameRecord
@@ -28,6 +29,7 @@ __all__ = ["RESULTS", "SHELVED_GAMES", "NoSuchGameError", "Store", "StoredGame",
 
 RESULTS = ("1-0", "0-1", "1/2-1/2", "*")
 SHELVED_GAMES = 20  # that can be taken up again
+SET_INDEX = "sets"  # a topic of the values. It is small, so that a list of the sets reads none of them
 _LARGEST_ID = 2**63 - 1
 _PAGE_GAMES = 100
 _FILES_NAMED = 10
@@ -232,6 +234,14 @@ class Store:
         """Merge these in, as JSON; None removes one."""
         with self.writing() as db, database.transaction(db):
             queries.merge_state(db, topic, changes)
+
+    def sets(self) -> tuple[TrainingSet, ...]:
+        """By name. `sets.py` has their contents."""
+        found = (
+            TrainingSet(one["name"], one["lines"], tuple(one["sides"]), tuple(one["players"]))
+            for one in self.values(SET_INDEX).values()
+        )
+        return tuple(sorted(found, key=lambda one: same_person(one.name)))
 
     def warnings(self) -> list[str]:
         """What is missing from the list of games, and why."""

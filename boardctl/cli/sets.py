@@ -27,7 +27,7 @@ def command() -> None:
 def list_sets(data_dir: Path | None) -> None:
     """Name the sets, each with its number of lines."""
     store = Store(find_data_dir(data_dir))
-    if not (found := sets.listed(store)):
+    if not (found := store.sets()):
         click.echo(f"No sets yet in {store.data_dir}", err=True)
     for one in found:
         click.echo(f"{one.lines:5}  {one.name}")

@@ -8,20 +8,18 @@ import itertools
 import re
 from dataclasses import dataclass, field
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import chess
+import chess.pgn
 import chess.polyglot
 
 from boardctl.game.names import clean_name
 from boardctl.game.record import Line
 
-if TYPE_CHECKING:
-    import chess.pgn
-
 LONGEST_COMMENT = 600  # characters; the display turns its sheets by itself
 _COMMAND = re.compile(r"\[%[^\]]*\]")  # clocks, arrows and the like
-_REFUTED = {2, 4}  # the glyphs "?" and "??"
+_REFUTED = {chess.pgn.NAG_MISTAKE, chess.pgn.NAG_BLUNDER}
 _move = cache(chess.Move.from_uci)  # a large repertoire repeats the same few hundred
 
 
@@ -78,10 +76,8 @@ class Book:
 
     def add_pgn(self, text: str) -> None:
         """`text` is in our own export format, so python-chess's lenient reader can be trusted with it."""
-        from chess.pgn import read_game  # slow to load, and the loop needs only the list of sets
-
         stream = io.StringIO(text)
-        while game := read_game(stream):
+        while game := chess.pgn.read_game(stream):
             board = game.board()
             facing = game.headers.get("Orientation", "").lower()
             side = facing == "white" if facing in ("white", "black") else board.turn

@@ -12,7 +12,6 @@ from itertools import islice
 from math import inf
 from typing import NamedTuple
 
-from boardctl.archive import sets
 from boardctl.archive.autosave import Autosave
 from boardctl.archive.ratings import ratings
 from boardctl.archive.store import SHELVED_GAMES, Store
@@ -344,7 +343,7 @@ class HouseholdKeeper:
                 _fillings(game)  # here, so that the loop finds it cached
             undoable = self._store.undoable(game.key for game in games)
             players = tuple(self._store.players(RECENT_PLAYERS))
-            return _Stored(games, rated, hinted, undoable, deleted, players, stamp, sets.listed(self._store))
+            return _Stored(games, rated, hinted, undoable, deleted, players, stamp, self._store.sets())
         except UserError:
             return None
         except Exception:

@@ -27,7 +27,7 @@ def add_routes(router: web.UrlDispatcher, data_dir: Path, send: Send, jobs: Jobs
         found = [
             one._asdict()
             | {"sides": [None if side is None else chess.COLOR_NAMES[side] for side in one.sides]}
-            for one in await asyncio.to_thread(sets.listed, store)
+            for one in await asyncio.to_thread(store.sets)
         ]
         return web.json_response({"sets": found, "most_bytes": limits.UPLOAD_BYTES})
 

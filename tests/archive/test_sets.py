@@ -93,7 +93,7 @@ def test_a_refused_file_leaves_the_set_as_it_was(tmp_path, text, wanted, words):
 def test_a_study_gives_its_name_and_side_and_is_no_game(tmp_path):
     store, tags = Store(tmp_path), '[StudyName "French"]\n[Orientation "black"]\n\n'
     import_set(store, io.BytesIO(f"{tags}1. e4 e6 *\n\n{tags}1. e4 e6 2. d4 d5 *".encode()), "x.pgn")
-    assert sets.listed(store) == (TrainingSet("French", 1, (None, chess.WHITE, chess.BLACK), ()),)
+    assert store.sets() == (TrainingSet("French", 1, (None, chess.WHITE, chess.BLACK), ()),)
     assert (sets.load(store, "french")[1].lines[0].side, store.count()) == (chess.BLACK, 0)
 
 
@@ -105,4 +105,4 @@ def test_a_new_edition_keeps_what_was_learnt_and_removing_forgets_it(tmp_path):
     assert add(tmp_path, PUZZLES).summary == 'the set "Mine" now has 2 puzzles'
     assert sets.progress(store, "Mine", "al") == {sets.load(store, "Mine")[1].lines[1].key(False): (0, 9)}
     sets.remove(store, "MINE")
-    assert (sets.listed(store), sets.progress(store, "Mine", "Al")) == ((), {})
+    assert (store.sets(), sets.progress(store, "Mine", "Al")) == ((), {})

@@ -19,7 +19,7 @@ SAMPLE = Path(__file__).parent / "samples" / "backup-1-sets.zip"
 
 def test_the_first_sets_open_whole(new, old):
     restore(new, Config(), SAMPLE)
-    assert [(one.name, one.lines, one.players) for one in sets.listed(new)] == [
+    assert [(one.name, one.lines, one.players) for one in new.sets()] == [
         ("Openings", 4, ("Al",)),
         ("Tactics", 2, ()),
     ]
@@ -44,4 +44,4 @@ def test_a_damaged_set_changes_nothing(new, tmp_path, right, wrong):
     pack(tmp_path / "bad.zip", files | {"notes.jsonl": files["notes.jsonl"].replace(right, wrong)})
     with pytest.raises(UserError, match="damaged, at notes"):
         restore(new, Config(), tmp_path / "bad.zip")
-    assert sets.listed(new) == ()
+    assert new.sets() == ()
