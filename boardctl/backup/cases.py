@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from boardctl.archive.store import Store
@@ -16,6 +16,7 @@ from boardctl.game.record import GameRecord, Variation
 from boardctl.game.trace import MAX_TRACE_BYTES, Trace, parse_trace
 from boardctl.health.history import parse_games
 from boardctl.health.stays import Tally
+from boardctl.reading.asking import LONG_PAUSE_MS
 from boardctl.rules.illegal import push_any
 from boardctl.rules.positions import parse_position
 from boardctl.textfile import read_text
@@ -30,6 +31,13 @@ class Case:
     truth: GameRecord  # the game as the players left it, after their corrections
     traces: list[Trace]  # a restart begins another
     health: tuple[Tally, ...]  # of the board's last games
+
+
+def _ended(trace: Trace) -> Trace:
+    """The trace of a game in play stops at an edge, before its last move has had the time to be shown."""
+    if not trace.steps or trace.steps[-1][1] is None:
+        return trace
+    return replace(trace, steps=[*trace.steps, (trace.steps[-1][0] + LONG_PAUSE_MS, None)])
 
 
 def write_case(store: Store, config: Config, game_id: int) -> str:
@@ -52,7 +60,7 @@ def write_case(store: Store, config: Config, game_id: int) -> str:
         "build": _without_ports(wiring.own_tables(config)),
         "health": squares.health_of(store.data_dir),
         "truth": to_json(truth),
-        "traces": [list(nameless.lines(each)) for each in traces],
+        "traces": [list(nameless.lines(_ended(each))) for each in traces],
     }
     text = json.dumps(case, indent=1) + "\n"
     if len(text) > MAX_TRACE_BYTES:
