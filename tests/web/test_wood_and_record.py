@@ -90,5 +90,6 @@ def test_the_pieces_are_never_set_up_sideways(running, visit):
     player.press("New game")
     player.confirm("Start")
     running.until(lambda state: state["phase"] == "ready" and state["orientation"]["wired"]["a1"] == "a1")
+    agrees(player, running)
     player.play("e4", chess.Board())
     agrees(player, running, "e4")
