@@ -48,6 +48,7 @@ def echo_table(lines: list[tuple[str, ...]], to_the_right: set[int]) -> None:
 
 
 def _cells(game: Summary) -> tuple[str, ...]:
+    ending = game.reason or ("unfinished" if game.result == "*" else "")
     return (
         str(game.id),
         game.date[:10] or "?",
@@ -55,7 +56,7 @@ def _cells(game: Summary) -> tuple[str, ...]:
         _short(game.black),
         game.result,
         str((game.plies + 1) // 2),
-        "imported" if game.imported else game.reason or ("unfinished" if game.result == "*" else ""),
+        "imported" if game.imported else ", ".join(filter(None, (ending, "Lichess" * bool(game.online)))),
         "Chess960" if game.chess960 else game.opening.partition(":")[0],
     )
 

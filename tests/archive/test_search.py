@@ -4,8 +4,10 @@ import time
 
 import chess
 import pytest
+from click.testing import CliRunner
 
 from boardctl.archive.store import Store
+from boardctl.cli import games
 from boardctl.game.record import Partner
 from boardctl.rules.ending import Reason
 from tests.archive.shelf import game, keep, load, mate
@@ -57,3 +59,8 @@ def test_a_game_is_found_by_what_the_list_shows(shelf, found, searches):
 @pytest.mark.parametrize("search", ["'", "’ ` ,", "[a-", "a\\ ^]", "jan ²", "th" * 100, "50 moves " * 40])
 def test_odd_text_is_only_text(shelf, search):
     assert shelf.count(search) == len(shelf.games(search)) < 5
+
+
+def test_the_command_says_which_games_are_from_lichess(shelf):
+    listed = CliRunner().invoke(games.command, ["--data-dir", str(shelf.data_dir)]).stdout.splitlines()
+    assert ["Rival" in line for line in listed if "resignation, Lichess" in line] == [True]
