@@ -61,6 +61,7 @@ def test_odd_text_is_only_text(shelf, search):
     assert shelf.count(search) == len(shelf.games(search)) < 5
 
 
-def test_the_command_says_which_games_are_from_lichess(shelf):
-    listed = CliRunner().invoke(games.command, ["--data-dir", str(shelf.data_dir)]).stdout.splitlines()
-    assert ["Rival" in line for line in listed if "resignation, Lichess" in line] == [True]
+def test_the_command_says_which_games_are_from_lichess(tmp_path):
+    keep(tmp_path, mate("a"), mate("lichess-abcd1234"))
+    listed = CliRunner().invoke(games.command, ["--data-dir", str(tmp_path)]).stdout.splitlines()
+    assert ["checkmate, Lichess" in line for line in listed[1:]] == [False, True]
