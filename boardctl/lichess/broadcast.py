@@ -80,7 +80,8 @@ class Pusher:
         self._numbers: dict[str, int] = {}
         self._pushed: dict[str, tuple[StoredGame, str]] = {}
         self._turns = itertools.count()
-        self._fault = self._refusal = ""
+        self._fault = ""
+        self._refused: dict[str, str] = {}  # by key: why the server did not take a game as it now is
         tell(OnAir(broadcast.page))
         self._task = asyncio.create_task(self._run())
         self._task.add_done_callback(lambda _: tell(OnAir("")))
@@ -131,10 +132,13 @@ class Pusher:
         if due:
             # A game that the server cannot read goes again only once it changes, and holds up no other.
             why = await push(self._client, self._round, [pgn for _, pgn in due])
-            self._refusal = why and f"The broadcast lacks a game. {why}"
+            self._refused |= {
+                game.record.key: why and f"The broadcast lacks a game. {why}" for game, _ in due
+            }
             self._pushed |= {game.record.key: (game, pgn) for game, pgn in due}
         full = any(key not in self._numbers for key in seen)
-        self._report(f"The broadcast's round is full. {_NAME_AGAIN}" if full else self._refusal)
+        refusal = next(filter(None, self._refused.values()), "")
+        self._report(f"The broadcast's round is full. {_NAME_AGAIN}" if full else refusal)
         return len(due) == _GAMES_A_PUSH
 
     def _due(self, seen: list[str], everything: bool) -> list[tuple[StoredGame, str]]:
