@@ -21,6 +21,8 @@ from boardctl.game.record import GameRecord, Line
 from boardctl.game.view import View
 from boardctl.rules.ending import Ending, Reason
 
+_SENDING_MS = 1500  # allowed for a move to reach the server
+
 
 class JoinedGame:
     """The `Keeper` of a `Game` that has a link."""
@@ -110,6 +112,7 @@ class JoinedGame:
             cue=self._cue if view.in_play else None,
             why_illegal=view.why_illegal and (self._why_illegal(view) or view.why_illegal),
             promoting=bool(self._unsent and self._unsent.hold is Hold.PROMOTION),
+            claim=view.claim if state and state.moves == view.record.moves else None,
             claim_moves=(),
             fallen_king=None,
             touched=None,
@@ -232,6 +235,10 @@ class JoinedGame:
             hold = None
         else:
             wait = self._judge.wait(board, landing, quick=sending == "quick")
+            # Waiting must not lose the game on time, or have it aborted.
+            ends = self._first_move_by, self._time.clock.flag_at if self._time.clock else None
+            for end in filter(None, ends):
+                wait = min(wait, max(QUICK_MS, end - _SENDING_MS - self._still_since))
         if report.missing or report.extra or game.disagreeing:
             # Hands are still at work, unless it stays so.
             if self._has_stood(now, long_wait):

@@ -14,6 +14,7 @@ import chess
 from boardctl.basics import Millis
 from boardctl.game.online.status import Hold
 from boardctl.reading.report import Landing
+from boardctl.rules.squares import castling_targets
 
 QUICK_MS: Millis = 600
 # The longer wait is for a hand that may not have finished, so it follows how long this player's moves take.
@@ -49,6 +50,8 @@ class Judge:
     def wait(self, after: chess.Board, landing: Landing, *, quick: bool) -> Millis:
         board = after.copy(stack=1)
         move = board.pop()
+        if _is_rooks_half(board, move):
+            return LONG_WAIT_LIMITS_MS[1]  # far more often than not, the king will follow
         way = chess.between(move.from_square, move.to_square)
         unclear = landing.touched & ~way or _may_not_be_done(board, move, dragged=bool(landing.touched & way))
         return QUICK_MS if quick and not unclear else self.long_wait(landing)
@@ -58,6 +61,14 @@ class Judge:
         few = len(self._took) < _PACE_MOVES // 2
         usual = max([*self._took, landing.took]) if few else sorted(self._took)[len(self._took) // 2]
         return max(least, min(most, LONG_WAIT_MOVES * usual))
+
+
+def _is_rooks_half(board: chess.Board, move: chess.Move) -> bool:
+    castlings = board.generate_castling_moves(to_mask=chess.BB_SQUARES[move.from_square])
+    return any(
+        castling_targets(one.from_square, short=board.is_kingside_castling(one))[1] == move.to_square
+        for one in castlings
+    )
 
 
 def _may_not_be_done(board: chess.Board, move: chess.Move, *, dragged: bool) -> bool:
