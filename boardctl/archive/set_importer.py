@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import re
+import zlib
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
@@ -33,6 +34,13 @@ class Added:
     def note(self, text: str, lost: bool = True) -> None:
         self.failed += lost
         self.problems += [text] * (len(self.problems) < KEPT_PROBLEMS)
+
+
+def _shortened(title: str) -> str:
+    """A set replaces one of the same name, so titles that differ must still differ when they are cut."""
+    if len(title) <= LONGEST_NAME:
+        return title
+    return f"{title[: LONGEST_NAME - 7].strip()} {zlib.crc32(title.encode()) % 1_000_000:06}"
 
 
 def import_set(
@@ -81,7 +89,7 @@ def import_set(
     book.drop_repeats()
     if not book.lines:
         raise UserError(added.problems[0] if added.failed else lack)
-    name = name or clean_name(title.replace("_", " "))[:LONGEST_NAME].strip() or "Set"
+    name = name or _shortened(clean_name(title.replace("_", " "))) or "Set"
     replaced, count = sets.save(store, name, book, puzzles=puzzles), len(book.lines)
     added.summary = f'the set "{name}" {"now " * replaced}has {count:,} {"puzzle" if puzzles else "line"}'
     added.summary += "s" * (count != 1) + f", {added.failed:,} not read" * bool(added.failed)

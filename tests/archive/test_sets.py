@@ -106,3 +106,11 @@ def test_a_new_edition_keeps_what_was_learnt_and_removing_forgets_it(tmp_path):
     assert sets.progress(store, "Mine", "al") == {sets.load(store, "Mine")[1].lines[1].key(False): (0, 9)}
     sets.remove(store, "MINE")
     assert (store.sets(), sets.progress(store, "Mine", "Al")) == ((), {})
+
+
+def test_long_titles_that_differ_only_at_their_ends_are_two_sets(tmp_path):
+    summaries = [
+        import_set(Store(tmp_path), io.BytesIO(b"1. e4 e5 *"), f"{'long ' * 15}{side}.pgn").summary
+        for side in ("White", "Black", "White")
+    ]
+    assert ["now has" in summary for summary in summaries] == [False, False, True]
