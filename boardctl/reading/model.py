@@ -150,6 +150,7 @@ THINKING_WEIGHT: Final = 0.9
 PAUSING_WEIGHT: Final = 0.9
 OVERLAP_MS: Final[Millis] = 110  # a hand may act this long before its turn
 SAME_TOUCH_MS: Final[Millis] = 300  # a magnet that crosses a reed closes it twice within this long
+HANDLED_MS: Final[Millis] = 100  # a switch that is open for less may only be loose
 PASSING_MS: Final[Millis] = 170  # a piece that leaves a square sooner had not come to rest
 SETTLING_MS: Final[Millis] = 1500
 PONDERED_MS: Final[Millis] = 3000  # a piece that is off its square for longer is not just being moved

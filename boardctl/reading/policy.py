@@ -19,7 +19,6 @@ from boardctl.reading.story import Context, Story
 from boardctl.rules.squares import OPENING
 
 SEND = 0.998  # one that is less likely is not sent to a server unless the player says so
-_BLINK_MS = 100  # a switch that opens for less may only be loose
 OBJECT = 0.9  # that something is amiss
 SHOW_ENDING = 0.7  # a mate that was not felt to land
 SHOW_LAG = 6.0  # no story is shown that costs this much more than the best
@@ -75,14 +74,14 @@ class Policy:
             for at in chess.scan_forward(line.position.occupied)
             if switches.dropped[at] > line.left
         }
-        brief = step.replaces and not step.castling and opened.get(step.target, 0) < _BLINK_MS
+        brief = step.replaces and not step.castling and opened.get(step.target, 0) < model.HANDLED_MS
         others = {at: ms for at, ms in opened.items() if ms >= 0 and not step.squares >> at & 1}
         return Landing(
             sure=felt and chance >= SEND,
             took=line.landed - line.left,
             touched=touched & ~step.squares,
-            handled=sum(1 << at for at, ms in others.items() if ms >= _BLINK_MS),
-            flickered=any(ms < _BLINK_MS for ms in others.values()),
+            handled=sum(1 << at for at, ms in others.items() if ms >= model.HANDLED_MS),
+            flickered=any(ms < model.HANDLED_MS for ms in others.values()),
             brief=bool(brief),
         )
 

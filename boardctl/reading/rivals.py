@@ -113,7 +113,7 @@ def _by_landings(host: Story, rival: Rival) -> Rival:
     """A rival whose pieces stand as its host's do. Only a switch that proves dead, or sound, bears on it."""
     line, own, worked = host.line, rival.line, host.switches.worked
     then = line.back_to(own.number)
-    if then.key != rival.host_key or own.missed == then.missed:
+    if not _is_current(host, rival) or own.missed == then.missed:
         return rival
     before = rival.landings
     if before is None:

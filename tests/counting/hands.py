@@ -18,7 +18,6 @@ import chess
 from boardctl.mock.hands import STYLES
 from boardctl.reading import model
 from boardctl.reading.ply import Ply
-from boardctl.reading.propose.touches import _HANDLED_MS
 from boardctl.reading.switches import Debouncer
 from tests.simulation.games import lines, play
 
@@ -128,7 +127,7 @@ class Tally:
         straightened = 0
         for lift, drop in returns(edges):
             settles = lift.square == step.target and lift.at - landed < model.SETTLING_MS
-            if drop.closed and drop.at - lift.at >= _HANDLED_MS and not settles and drop not in during:
+            if drop.closed and drop.at - lift.at >= model.HANDLED_MS and not settles and drop not in during:
                 straightened |= 1 << lift.square
         standing, end = occupied & ~step.squares, switches_after(switches, edges)
         self.count("STRAIGHTEN", standing & switches | target & end, straightened)

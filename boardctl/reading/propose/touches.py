@@ -13,7 +13,6 @@ from boardctl.reading.story import Context, Story, Touch
 from boardctl.reading.switches import KNOCK_MS, Edge
 
 _MOST_TOUCHES = 10
-_HANDLED_MS = 100  # a switch that is open for less may only be loose
 
 
 def feel(story: Story, edge: Edge, context: Context) -> None:
@@ -45,7 +44,7 @@ def feel(story: Story, edge: Edge, context: Context) -> None:
             story.owed ^= bit
             if context.chess960 and edge.closed:
                 _touch(story, square, edge.at, 0)  # king and rook may have changed places
-            if edge.closed and edge.at - story.switches.lifted[square] < _HANDLED_MS:
+            if edge.closed and edge.at - story.switches.lifted[square] < model.HANDLED_MS:
                 story.cost += model.LOOSE
             if (step := story.line.step) and bit & step.squares and story.went_back < story.line.landed:
                 story.line = story.line.landing_at(edge.at)  # a move lands with its last part
@@ -77,7 +76,11 @@ def _blink(story: Story, square: int, at: Millis, context: Context) -> float:
     """A piece's switch was open, and has closed."""
     line, lifted = story.line, story.switches.lifted[square]
     holding = story.missing & line.position.ours & ~story.owed
-    if _HANDLED_MS <= at - lifted < model.PONDERED_MS and not holding and square == context.asked_about(line):
+    if (
+        model.HANDLED_MS <= at - lifted < model.PONDERED_MS
+        and not holding
+        and square == context.asked_about(line)
+    ):
         return model.ASKED_TOUCH
     fell_together = at - lifted > model.SAME_TOUCH_MS and story.mixed >> square & 1
     if story.switches.fallen >> square & 1 or fell_together:
@@ -85,7 +88,7 @@ def _blink(story: Story, square: int, at: Millis, context: Context) -> float:
     if (
         line.step
         and line.step.target == square
-        and (not holding or line.move.promotion or at - line.landed < _HANDLED_MS)
+        and (not holding or line.move.promotion or at - line.landed < model.HANDLED_MS)
     ):
         began = at if lifted < line.left else lifted
         if began - line.landed < model.SETTLING_MS * (2 if line.hidden else 1):
@@ -94,7 +97,7 @@ def _blink(story: Story, square: int, at: Millis, context: Context) -> float:
     beside = at - story.switches.changed_at(holding & chess.BB_KING_ATTACKS[square]) < model.SAME_TOUCH_MS
     in_flight = 1.5 * line.carry if line.hidden else model.SAME_TOUCH_MS * (at - lifted > model.SAME_TOUCH_MS)
     busy = (holding and not beside) or context.asked or 0 < lifted - line.landed < in_flight
-    cost = model.LOOSE if at - lifted < _HANDLED_MS else model.STRAIGHTEN
+    cost = model.LOOSE if at - lifted < model.HANDLED_MS else model.STRAIGHTEN
     return cost - model.fidgeting(story.fidgets, line.landings) + (model.WHILE_HOLDING if busy else 0)
 
 
@@ -125,7 +128,7 @@ def _note_knock(story: Story, square: int) -> None:
     """Pieces that fell together may be stood up on each other's squares."""
     switches = story.switches
     lifted, dropped = switches.lifted[square], switches.dropped[square]
-    if dropped - lifted >= _HANDLED_MS:
+    if dropped - lifted >= model.HANDLED_MS:
         if (step := story.line.step) and abs(story.line.left - lifted) < KNOCK_MS:
             story.mixed |= 1 << square | step.squares
         for other in chess.scan_reversed(story.missing & ~story.owed):
