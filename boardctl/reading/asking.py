@@ -52,7 +52,7 @@ def question(
 
 def _about_vanished(stories: Sequence[Story], line: Ply, context: Context) -> Question | None:
     partner, still = context.expected.guided, context.still
-    if still < (ASK_MS if line.misses_things else LONG_PAUSE_MS if partner else PATIENCE_MS):
+    if still < (ASK_MS if line.has_missed else LONG_PAUSE_MS if partner else PATIENCE_MS):
         return None
     moves = belief.next_moves(stories, line)
     moved = sum(moves.values())

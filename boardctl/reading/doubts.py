@@ -34,11 +34,10 @@ class Doubts:
                 self._wood, self._objected_at = best.line.position, now
         elif not best.objected and not best.spell.awaited:
             # A move that stood before the trouble began is no part of it.
-            step, began = (
-                shown.line.step,
-                shown.switches.unchanged_since(shown.line.landed + KNOCK_MS, shown.wrong),
-            )
-            self._spilt |= best.spell.opened & ~(step.squares if step and not began else 0) | shown.missing
+            line = shown.line
+            wrong_by_then = shown.switches.unchanged_since(line.landed + KNOCK_MS, shown.wrong)
+            stood = line.step.squares if line.step and not wrong_by_then else 0
+            self._spilt |= best.spell.opened & ~stood | shown.missing
 
     def caught_up(self, shown: Story, stories: Sequence[Story]) -> None:
         """Other moves that nobody saw may have filled the same squares with other pieces."""

@@ -134,7 +134,7 @@ class Ply:
         return self.sight is Sight.UNFELT or self.sight is Sight.UNSEEN
 
     @property
-    def misses_things(self) -> bool:
+    def has_missed(self) -> bool:
         """Whether the board has yet failed to feel a landing or a capture."""
         return bool(self.missed or self.unseen_captures)
 

@@ -245,7 +245,10 @@ class Reader:
         self._search.observe_stillness(now, STILL_MS[self._pauses])
         self._pauses += 1
         best, shown = self._search.stories[0], self._policy.shown
-        self._pauses += self._pauses == 1 and not best.line.misses_things  # it would not ask so soon
+        if self._pauses == 1 and not best.line.has_missed:
+            self._pauses += (
+                1  # the second pause is for asking, which a board that has missed nothing puts off
+            )
         if (
             self._gap
             and self._context.still == STILL_MS[0]

@@ -66,7 +66,7 @@ def _as_rivals(host: Story, other: Story, known: Container[Hashable]) -> Iterato
     squares = position.differing(other.line.position) | unfelt
     if any(ply.move.promotion not in (None, chess.QUEEN) for ply in own):
         return  # it is thought of again if a move calls for it
-    key, numbers = _named(own)
+    key, numbers = _key_and_numbers(own)
     if own:
         yield Rival(
             lag, own, key, numbers, squares, unfelt, other.cost - host.cost, other.line, host.line.key
@@ -81,11 +81,12 @@ def _as_rivals(host: Story, other: Story, known: Container[Hashable]) -> Iterato
             differ = squares & ~rival.squares | rival.squares & position.differing(rival.line.position)
             cost, off = other.cost - host.cost + rival.cost, unfelt ^ rival.unfelt
             host_key = host.line.back_to(rival.line.number).key if _is_current(other, rival) else 0
-            yield Rival(lag + rival.lag, both, *_named(both), differ | off, off, cost, rival.line, host_key)
+            yield Rival(
+                lag + rival.lag, both, *_key_and_numbers(both), differ | off, off, cost, rival.line, host_key
+            )
 
 
-def _named(plies: tuple[Ply, ...]) -> tuple[frozenset[tuple[int, int, int]], int]:
-    """The key and the numbers of a rival with these changes."""
+def _key_and_numbers(plies: tuple[Ply, ...]) -> tuple[frozenset[tuple[int, int, int]], int]:
     key = frozenset([(ply.number, ply.move.from_square, ply.move.to_square) for ply in plies])
     return key, sum([1 << ply.number for ply in plies])
 
@@ -171,7 +172,14 @@ def stored(line: Ply, guesses: Iterable[Guess], closed: chess.Bitboard) -> tuple
             unfelt = (ply.position.occupied ^ other.position.occupied) & ~closed
             found.append(
                 Rival(
-                    lag, (other,), *_named((other,)), 0 if squares & later else squares, unfelt, lag, other, 0
+                    lag,
+                    (other,),
+                    *_key_and_numbers((other,)),
+                    0 if squares & later else squares,
+                    unfelt,
+                    lag,
+                    other,
+                    0,
                 )
             )
     return tuple(found)

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from heapq import heappop, heappush
-from itertools import chain, count, islice, repeat
+from itertools import count, islice, repeat
 from math import inf
 from operator import attrgetter
 
@@ -139,7 +139,7 @@ class Search:
                     stories.append(rearranging.begun(story, edges[0].at))
         context.now, context.still = now, 0
         for story in self._stories:
-            for woken in _touched(story, edges) if story.rivals and not story.spell else ():
+            for woken in _wake_touched_rivals(story, edges) if story.rivals and not story.spell else ():
                 if woken:
                     woken.weigh(now)
                     stories.append(woken)
@@ -165,7 +165,10 @@ class Search:
             story.weigh(context.now)
             if self._admit(story) and (story.wrong or story.spell or story.touches or not story.line.number):
                 heappush(self._queue, (story.rank, False, -len(self._queue), story))
-        yield from chain(repeat(None, len(stories) // 3), self._try(first), islice(self._extend(), MOST_WORK))
+        # Each None is one step of work. Weighing the stories and pruning the pool count by their size.
+        yield from repeat(None, len(stories) // 3)
+        yield from self._try(first)
+        yield from islice(self._extend(), MOST_WORK)
         yield from repeat(None, len(self._pool) // 2)
         self._prune()
         self._pool = {}
@@ -192,13 +195,13 @@ class Search:
                 proposals = self._ends(story)
             else:
                 proposals = self._felt(story)
-                blinked = story.rivals and story.rank - story.hope(self._last_edge) > model.CENTRE
+                blinked = story.rivals and story.rank - story.best_case(self._last_edge) > model.CENTRE
                 held = (
                     story.line.landings
                     and story.event is not Event.CATCH_UP
                     and not (story.extra or story.touches or story.owed)
                 )
-                wait = model.SETTLING_MS if story.line.misses_things else model.PONDERED_MS
+                wait = model.SETTLING_MS if story.line.has_missed else model.PONDERED_MS
                 stood = context.still >= wait if held else context.still
                 if (not story.plain or stood) if story.wrong else blinked:
                     heappush(queue, (story.rank + 1000, True, next(self._order), story))
@@ -217,12 +220,12 @@ class Search:
         """The events that the switches did not plainly show."""
         tried = story.wrong, story.touches, bool(self._context.still)
         explained = story.plain and story.extra and self._best_fit < story.rank
-        near = story.hope(self._last_edge) <= self._best_play + GUESS_BEAM
+        near = story.best_case(self._last_edge) <= self._best_play + GUESS_BEAM
         if near and tried != story.tried and not explained:
-            yield from self._unfelt(story)
+            yield from self._propose_guesses(story)
             story.tried = tried
 
-    def _unfelt(self, story: Story) -> Iterator[Story | None]:
+    def _propose_guesses(self, story: Story) -> Iterator[Story | None]:
         context = self._context
         if story.rivals and story.focus == chess.BB_ALL:
             yield from self._rivals_that_may_fit(story)
@@ -276,7 +279,8 @@ class Search:
 
     def _admit(self, story: Story) -> bool:
         """Whether it is now the cheapest way to its future."""
-        if story.rank > self._context.limit < story.hope(self._last_edge) and not story.spell:
+        limit = self._context.limit
+        if story.rank > limit and story.best_case(self._last_edge) > limit and not story.spell:
             return False
         future = story.future
         other = self._pool.get(future)
@@ -320,7 +324,7 @@ class Search:
         self._stories = kept
 
 
-def _touched(story: Story, edges: list[Edge]) -> Iterator[Story | None]:
+def _wake_touched_rivals(story: Story, edges: list[Edge]) -> Iterator[Story | None]:
     squares = sum({1 << story.switches.squares[edge.square] for edge in edges})
     return rivals.wake(story, lambda rival: rival.squares & squares)
 

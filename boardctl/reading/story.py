@@ -44,7 +44,7 @@ class Rival(NamedTuple):
     lag: float  # how much more it cost when it fell asleep
     changes: tuple[Ply, ...]  # its own plies, where they are not its host's
     key: frozenset[tuple[int, int, int]]  # their numbers and squares
-    numbers: int  # a bit for each
+    numbers: int  # bit n is set if it changes ply n
     squares: chess.Bitboard  # where the two differ now
     unfelt: chess.Bitboard  # where they differ in that
     cost: float  # the part of the lag that is not in its line
@@ -137,7 +137,7 @@ class Story:
         """The most that a move could get back for its touches."""
         return sum([touch.paid for touch in self.touches]) if self.touches else 0
 
-    def hope(self, edge_at: Millis) -> float:
+    def best_case(self, edge_at: Millis) -> float:
         """Its rank, if a move claims the touch that the latest edge ended, or what it was woken for."""
         if self.focus != chess.BB_ALL:
             return self.paid - self.claimable + model.OWED * 2
