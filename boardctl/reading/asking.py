@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+import chess
+
 from boardctl.basics import Millis
 from boardctl.reading import belief
 from boardctl.reading.ply import Ply, Sight
@@ -51,13 +53,20 @@ def question(
             break  # the pieces of moves that nobody saw are named instead
         others, enough = readings.get(ply.number, {}), SURE if ply.sight is Sight.SEEN else PLAIN
         if ply is line and ply.sight is Sight.UNSEEN and not context.expected.guided:
-            enough = LIKELY_CAPTURE
+            enough = _enough(ply.parent, ply.move)
         due = (context.still and not shown.wrong) or (asked and asked.ply == ply.number)
         still_there = not moved_since >> ply.step.target & 1
         if due and still_there and not ply.step.illegal and sum(others.values()) > 1 - enough:
             return Question(ply.number, (ply.move, *belief.likeliest(others)))
         moved_since |= ply.step.squares
     return None
+
+
+def _enough(line: Ply, move: chess.Move) -> float:
+    """The chance at which that next move, which was not felt to land, can wait for its reply."""
+    board = line.position.board
+    recapture = board.is_capture(move) and board.is_attacked_by(not board.turn, move.to_square)
+    return LIKELY_CAPTURE if recapture else PLAIN
 
 
 def _about_vanished(stories: Sequence[Story], line: Ply, context: Context) -> Question | None:
@@ -69,7 +78,7 @@ def _about_vanished(stories: Sequence[Story], line: Ply, context: Context) -> Qu
     if moved < (ASK_VANISHED if still <= PATIENCE_MS else KEEP_ASKING):
         return None
     likeliest = belief.likeliest(moves)
-    enough = LIKELY_CAPTURE if line.position.theirs >> likeliest[0].to_square & 1 else PLAIN
+    enough = _enough(line, likeliest[0])
     # Leave a nearly certain move for the reply to confirm, unless none comes or a partner is waiting.
     left = moves[likeliest[0]] >= enough * moved and not partner and still <= LONG_PAUSE_MS
     return None if left else Question(line.number + 1, likeliest)

@@ -35,6 +35,8 @@ MOST_SPELLS = 6
 MOST_WORK = 800  # for one observation
 SLICE_WORK = 40
 SLICE_GAP_MS: Millis = 40  # about what one slice takes on a Pi Zero 2
+# An edge that another follows this soon is a piece in passing. If the other is waiting, no more is tried.
+OVERTAKEN_MS: Millis = 100
 REFRESH_PLIES = 4  # sleeping rivals are weighed again after so many
 
 _rank = attrgetter("rank")
@@ -54,6 +56,7 @@ class Search:
         # The stories to extend, first by what was felt and then by what was not.
         self._queue: list[tuple[float, bool, int, Story]] = []
         self._order = count(1)
+        self._waiting: deque[Millis] = deque()  # when each edge came that has yet to be taken in
         self._overrun = 0  # steps of work that were done inside another step, and are still to be counted
         self._jobs = deque([self._advance(list(stories))])  # one for each observation
         self.run_slice()
@@ -80,6 +83,7 @@ class Search:
         )
 
     def observe_edges(self, now: Millis, edges: list[Edge]) -> None:
+        self._waiting.append(edges[0].at)
         self._jobs.append(self._after_edges(now, edges))
         self.run_slice()
 
@@ -134,6 +138,7 @@ class Search:
 
     def _after_edges(self, now: Millis, edges: list[Edge]) -> Iterator[None]:
         context, stories = self._context, list(self._stories)
+        self._waiting.popleft()
         if edges[0].at - self._last_edge >= model.SAME_TOUCH_MS:
             for story in self._stories[:4]:
                 resting = not story.wrong or (context.still and (story is stories[0] or not story.extra))
@@ -188,7 +193,7 @@ class Search:
 
     def _extend(self) -> Iterator[None]:
         context, queue = self._context, self._queue
-        while queue:
+        while queue and not (self._waiting and self._waiting[0] - self._last_edge < OVERTAKEN_MS):
             _, guessing, _, story = heappop(queue)
             if story.rank - story.claimable > context.limit or (
                 self._pool.get(story.future) is not story and (guessing or not story.touches)
