@@ -225,7 +225,7 @@ class Search:
                 explained |= bool(new and story.missing >> new.line.move.from_square & 1)
                 yield new
             if story.rivals and story.focus == chess.BB_ALL:
-                yield from waking.by_landing(story, explained=explained)
+                yield from waking.by_landing(story, targets, explained=explained)
         if story.touches and story.missing:
             yield from touches.fallen_back(story)
         if context.still and story.extra:

@@ -24,11 +24,15 @@ def by_edges(story: Story, edges: list[Edge], context: Context) -> Iterator[Stor
     )
 
 
-def by_landing(story: Story, *, explained: bool) -> Iterator[Story | None]:
+def by_landing(story: Story, targets: chess.Bitboard, *, explained: bool) -> Iterator[Story | None]:
     """Those in which an unfelt piece may have made the landing, or a lifted one that may not in `story`."""
     if story.missing & story.line.position.ours:
         return rivals.wake(story, lambda _: story.plain and story.extra and not explained, copies=True)
-    return rivals.wake(story, lambda rival: _has_unfelt_mover(rival, story), copies=True)
+    origins = 0
+    for at in chess.scan_reversed(targets):
+        origins |= chess.BB_KNIGHT_ATTACKS[at] | chess.BB_DIAG_ATTACKS[at][0]
+        origins |= chess.BB_RANK_ATTACKS[at][0] | chess.BB_FILE_ATTACKS[at][0]
+    return rivals.wake(story, lambda rival: _unfelt_movers(rival, story) & origins, copies=True)
 
 
 def by_mismatch(story: Story, *, every: bool) -> Iterator[Story | None]:
@@ -40,12 +44,12 @@ def by_mismatch(story: Story, *, every: bool) -> Iterator[Story | None]:
         squares |= position.reach(origin) | position.board.attacks_mask(origin)
     return rivals.wake(
         story,
-        lambda rival: rival.squares & squares or (reply_begun and _has_unfelt_mover(rival, story)),
+        lambda rival: rival.squares & squares or (reply_begun and _unfelt_movers(rival, story)),
         copies=True,
     )
 
 
-def _has_unfelt_mover(rival: Rival, host: Story) -> bool:
-    """Whether the side to move has an unfelt piece in the rival that it has not in the host."""
+def _unfelt_movers(rival: Rival, host: Story) -> chess.Bitboard:
+    """The unfelt pieces that the side to move has in the rival, and not in the host."""
     ours = rival.line.position.board.occupied_co[host.line.position.board.turn]
-    return bool(rival.unfelt & ~host.unfelt & ours)
+    return rival.unfelt & ~host.unfelt & ours

@@ -62,7 +62,8 @@ def made(
             else:
                 cost, unfelt = cost + (0 if story.owed >> square & 1 else model.BRUSH), unfelt | 1 << square
                 missed.append(square)
-    if story.paid + cost + (choice or 0) + 1.5 * len(missed) > context.limit:
+    room = context.limit - story.paid - 1.5 * len(missed)
+    if cost > room:
         return None
 
     if choice is None:
@@ -72,6 +73,8 @@ def made(
             cost += model.GOES_ON_LATE if late else -min(choice, model.LIFTED)
         if sight is not Sight.SEEN and context.still and line.position.after(step).board.is_checkmate():
             choice = min(choice, model.MATE)
+    if cost + choice > room:
+        return None
     if story.owed and line.step and story.owed & line.step.squares and story.went_back < line.landed:
         line = line.landing_at(left)  # a move that was left half made ends when the reply begins
     new = story.after(
