@@ -38,6 +38,7 @@ class Spell(NamedTuple):
     restored: chess.Bitboard = 0
     opened: chess.Bitboard = 0
     signal: str | None = None
+    saved: float = 0  # by counting its edges as the start of a signal
 
 
 class Rival(NamedTuple):

@@ -96,7 +96,7 @@ def put_back(story: Story, context: Context) -> Iterator[Story]:
     earliest = 1 if context.expected.takebacks else story.objected - 1 if story.objected else line.number
     # A square that no hand has touched is as it was, felt or not.
     blind = (story.unfelt | story.spare) & ~spell.opened | switches.ignored
-    met, cost, most = {line.position.key}, model.GO_BACK, min(most, room / model.OWED)
+    met, most = {line.position.key}, min(most, room / model.OWED)
     most_pieces = (switches.closed | blind).bit_count() + most
     for tip in line, *reversed(story.undone[-_RETURNED_TO:]):
         fork = earliest if tip is line else max(earliest, tip.shared_with(line) + 1)
@@ -107,12 +107,12 @@ def put_back(story: Story, context: Context) -> Iterator[Story]:
             wrong = (occupied ^ switches.closed) & ~blind
             if wrong.bit_count() <= most and ply.position.key not in met and ply.start is line.start:
                 met.add(ply.position.key)
-                unseen = (
-                    line.position.differing(ply.position) & line.position.occupied & ply.position.occupied
-                )
-                unseen &= ~spell.opened
-                depth = min(2.0, 0.1 * abs(line.number - ply.number))
-                new = _ended_at(story, ply, cost + depth + model.VICTIM_UNSEEN * unseen.bit_count(), context)
+                changed, filled = line.position.differing(ply.position), line.position.occupied & occupied
+                unseen = changed & filled & ~spell.opened
+                cost = model.GO_BACK + max(0, spell.saved) + min(2.0, 0.1 * abs(line.number - ply.number))
+                cost += model.VICTIM_UNSEEN * unseen.bit_count()
+                cost += model.HANDLED_OTHERS * bool(spell.opened & filled & ~changed)
+                new = _ended_at(story, ply, cost, context)
                 new.mixed = unseen and unseen | spell.opened
                 yield new
 

@@ -60,7 +60,9 @@ def feel(story: Story, edge: Edge) -> None:
         story.cost -= model.GO_BACK  # a signal that stood has ended one spell, and this is the next
     story.event = Event.REARRANGE
     story.unfelt, story.spare, story.stuck = story.unfelt & ~bit, story.spare & ~bit, story.stuck & ~bit
-    story.cost += _edge_cost(story, spell, edge, bit)
+    cost, signalling = _edge_cost(story, spell, edge, bit), _signalling_cost(story, spell, edge, bit)
+    saved = 0 if signalling is None else cost - signalling
+    story.cost += cost - saved
     if story.rivals:
         story.rivals = tuple(
             rival._replace(squares=0) if rival.squares & bit else rival for rival in story.rivals
@@ -73,6 +75,7 @@ def feel(story: Story, edge: Edge) -> None:
         spell.restored | spell.opened & bit,
         spell.opened | bit,
         spell.signal,
+        spell.saved + saved,
     )
 
 
@@ -80,18 +83,10 @@ def _edge_cost(story: Story, spell: Spell, edge: Edge, bit: chess.Bitboard) -> f
     line, pause = story.line, edge.at - spell.last_edge
     if spell.opened and pause < DEBOUNCE_MS:
         return model.GLITCH
-    again = spell.opened & bit and story.switches.changed_at(spell.opened ^ bit) < spell.last_edge
-    kings = line.position.board.kings
-    signalling = not (spell.opened | bit) & line.position.occupied & ~kings and (spell.opened | bit) & kings
-    if signalling and again and not edge.closed and pause < 2 * model.SAME_TOUCH_MS:
-        return -model.KING_ON_THE_WAY * (not bit & chess.BB_CENTER)  # it is being dragged
+    again = _is_again(story, spell, bit)
     if again and pause < model.SAME_TOUCH_MS:
         return model.GLITCH if bit & spell.restored else model.BLIP
-    if signalling and bit & (chess.BB_CENTER if edge.closed else kings):
-        cost = model.SIGNALLING
-    elif signalling and edge.closed and not bit & kings:
-        cost = model.SIGNALLING + model.KING_ON_THE_WAY
-    elif spell.opened and pause < KNOCK_MS and not edge.closed:
+    if spell.opened and pause < KNOCK_MS and not edge.closed:
         cost = model.KNOCKED
     elif again or bit & spell.restored:
         cost = model.UNDONE if again and edge.closed else model.AWAY
@@ -108,6 +103,27 @@ def _edge_cost(story: Story, spell: Spell, edge: Edge, bit: chess.Bitboard) -> f
     else:
         cost = model.AWAY + model.FALSE_START * edge.closed if line.number else model.AWAY_BEFORE_PLAY
     return cost + model.pausing(pause)
+
+
+def _signalling_cost(story: Story, spell: Spell, edge: Edge, bit: chess.Bitboard) -> float | None:
+    """What the edge costs as a part of carrying the kings to the centre. None if it is no such part."""
+    position, opened, pause = story.line.position, spell.opened | bit, edge.at - spell.last_edge
+    kings = position.board.kings
+    if not opened & kings or opened & position.occupied & ~kings or (spell.opened and pause < DEBOUNCE_MS):
+        return None
+    again = _is_again(story, spell, bit)
+    if again and not edge.closed and pause < 2 * model.SAME_TOUCH_MS:
+        return -model.KING_ON_THE_WAY * (not bit & chess.BB_CENTER)  # it is being dragged
+    fits = bit & (chess.BB_CENTER | ~kings if edge.closed else kings)
+    if not fits or (again and pause < model.SAME_TOUCH_MS):
+        return None
+    astray = edge.closed and not bit & chess.BB_CENTER
+    return model.SIGNALLING + model.KING_ON_THE_WAY * astray + model.pausing(pause)
+
+
+def _is_again(story: Story, spell: Spell, bit: chess.Bitboard) -> bool:
+    """Whether the edge before this one was on the same square."""
+    return bool(spell.opened & bit) and story.switches.changed_at(spell.opened ^ bit) < spell.last_edge
 
 
 def _is_usual(line: Ply) -> bool:

@@ -112,7 +112,12 @@ def _blink(story: Story, square: int, at: Millis, context: Context) -> float:
     beside = at - story.switches.changed_at(holding & chess.BB_KING_ATTACKS[square]) < model.SAME_TOUCH_MS
     in_flight = 1.5 * line.carry if line.hidden else model.SAME_TOUCH_MS * (at - lifted > model.SAME_TOUCH_MS)
     busy = (holding and not beside) or context.asked or 0 < lifted - line.landed < in_flight
-    cost = model.LOOSE if at - lifted < model.HANDLED_MS else model.STRAIGHTEN
+    cost = model.STRAIGHTEN
+    if at - lifted < model.HANDLED_MS:
+        moving = story.wrong | (
+            line.step.fills if line.step and at - line.landed < model.SAME_TOUCH_MS else 0
+        )
+        cost = model.LOOSE - model.JOGGED * bool(moving & chess.BB_KING_ATTACKS[square])
     return cost - model.fidgeting(story.fidgets, line.landings) + (model.WHILE_HOLDING if busy else 0)
 
 
