@@ -120,7 +120,11 @@ def assemble(
         _while_playing(app, on_turn, partial(_import, *_LATER, *["boardctl.web.server"] * config.web.enabled))
         copies = _join_companions(app, config, data_dir, dgt)
         radio = _join_wifi(app, on_turn) if _manages_wifi(config, mock) else None
-        yield Running(app, board, _serve_page(app, config, data_dir, board, radio, copies, needs_page))
+        page = _serve_page(app, config, data_dir, board, radio, copies, needs_page)
+        # All that is loaded now stays. A full collection would otherwise walk through it, and stall the loop.
+        gc.freeze()
+        stack.callback(gc.unfreeze)
+        yield Running(app, board, page)
 
 
 def _open_hardware(

@@ -225,6 +225,7 @@ def main():
     for habits in "club", "blitz":
         played = [play(moves, habits, "pcb", seed) for seed, moves in share(0.2, games)]
         traces[f"real {habits} landings"] = [game.trace for game in played]
+    gc.freeze()  # as the running board does, once it has loaded
     for name, texts in traces.items():
         longest = max(map(longest_turn, texts)) / listing
         targets.at_most(f"{name}: the longest turn", longest, MOST_IN_A_TURN, " listings")
