@@ -4,6 +4,8 @@ import chess
 import pytest
 
 from boardctl.game.commands import Answer
+from boardctl.mock.table import MockTable
+from boardctl.reading.experience import Experience
 from boardctl.reading.report import Guess
 
 NXF7, NXH7 = chess.Move.from_uci("g5f7"), chess.Move.from_uci("g5h7")
@@ -98,3 +100,25 @@ def test_a_slow_hand_may_hold_both_pieces_of_a_capture_and_put_them_back(table, 
     table.touch(lifts.replace("-", "+"))
     table.wait(2000)
     assert (table.moves, table.view.reading.question, table.view.record.variations) == (moves, None, ())
+
+
+@pytest.mark.parametrize(("guard", "asked"), [("k7", True), ("3k4", False)])
+def test_a_likely_capture_waits_for_the_reply_only_if_that_could_recapture(guard, asked):
+    misses_often = Experience(landings=40, unfelt=4, captures=10, unseen=5)
+    table = MockTable(f"{guard}/3q3p/8/8/8/8/7P/K2R4 w - - 0 1", experience=misses_often)
+    table.play("h3 h6", think=3000)
+    table.wait(2000)
+    table.touch("-d1")
+    table.wait(2000)
+    assert bool(table.view.reading.question) == asked
+
+
+def test_a_jog_beside_a_moving_pawn_is_no_capture(table):
+    table.play("e4 d5 a3 a6", think=4000)
+    table.wait(3000)
+    table.touch("-e4", gap=500)
+    table.touch("-d5 +d5", gap=40)
+    table.wait(200)
+    table.touch("+e5")
+    table.wait(4000)
+    assert table.last_move == "e5"

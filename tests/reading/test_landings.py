@@ -5,6 +5,7 @@ import pytest
 
 from boardctl.game.commands import Answer
 from boardctl.mock.table import MockTable
+from boardctl.reading.experience import Experience
 from boardctl.rules.ending import Reason
 from boardctl.rules.squares import OPENING
 from tests.reading.people import Sitting
@@ -247,3 +248,13 @@ def test_the_last_pieces_of_a_slow_set_up_are_no_move(lacking, placed):
     table.wait(5000)
     steps(table, placed)
     assert not table.moves
+
+
+def test_the_reader_keeps_up_with_a_fast_slide_after_unfelt_moves():
+    table = MockTable(experience=Experience(landings=40, unfelt=5, captures=10, unseen=5))
+    table.play("e4 e5 a4 a5 Ra3 h6", think=1000)
+    for vanishing in "-g1", "-b8", "-d1", "-f8":
+        table.touch(vanishing, gap=1000)
+    table.touch("-a3 +b3 -b3 +b3 -b3 +c3 -c3 +c3 -c3 +d3 -d3 +d3 -d3", gap=12)
+    table.touch("+e3", gap=600)
+    assert table.last_move == "Re3"

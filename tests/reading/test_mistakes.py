@@ -232,3 +232,12 @@ def test_white_begins_after_a_first_move_by_black_is_put_back():
         chess.STARTING_FEN,
         True,
     )
+
+
+def test_a_mate_is_not_undone_by_making_an_earlier_queen_a_knight():
+    table = MockTable("4R3/2P5/8/6p1/6k1/6p1/6K1/8 w - - 0 1")
+    table.play("c8=Q+ Kh4 Rh8#", think=3000)
+    table.wait(6000)
+    table.touch("-h4 +g4")
+    table.wait(3000)
+    assert table.view.sans[0] == "c8=Q+"

@@ -106,3 +106,25 @@ def test_an_illegal_move_to_an_earlier_position_that_is_put_right_erases_no_repe
     table.touch("-h6 +f6", gap=700)
     table.wait(8000)
     assert table.moves == played
+
+
+def test_a_knock_just_after_a_repetition_is_no_going_back(table):
+    table.play(f"{OPENING} Bc4 Bc5 Bf1", think=5000)
+    table.play("Bf8", think=1500)
+    table.touch("-h7 -g7", gap=60)
+    table.wait(1000)
+    table.touch("+h7 +g7", gap=700)
+    table.play("d4 exd4", think=5000)
+    table.wait(8000)
+    assert (table.moves, table.view.reading.in_step) == (f"{OPENING} Bc4 Bc5 Bf1 Bf8 d4 exd4", True)
+
+
+def test_a_king_that_walks_back_over_the_centre_is_not_going_back():
+    table = MockTable("8/8/8/4k3/8/2P4p/8/K4R2 w - - 0 1")
+    table.play("Rf2 Ke4 Rf7 Ke5 Rf2", think=4000)
+    table.wait(3000)
+    table.touch("-e5 +d4", gap=20)
+    table.touch("-d4 +e4", gap=200)
+    table.play("Rh2", think=4000)
+    table.wait(8000)
+    assert (table.moves, table.view.reading.in_step) == ("Rf2 Ke4 Rf7 Ke5 Rf2 Ke4 Rh2", True)

@@ -39,8 +39,10 @@ def other_pasts(
         if ply.move.promotion and context.called(ply.parent or ply) is None:
             for kind in chess.QUEEN, chess.KNIGHT, chess.ROOK, chess.BISHOP:
                 if kind != ply.move.promotion and (other := promoted(story, ply.number, kind)):
-                    shown_by_enemy = not story.missing & board.promoted and not line.position.is_over
+                    ended_game = ply is line and line.position.is_over
+                    shown_by_enemy = not (story.missing & board.promoted or ended_game)
                     other.cost += model.UNDERPROMOTION * (ply.move.promotion == chess.QUEEN)
+                    other.cost += model.AFTER_THE_END * (shown_by_enemy and line.position.is_over)
                     other.cost += model.SLIP * (ply.number in context.promotions)
                     other.cost += model.UNNOTICED_QUEEN * shown_by_enemy + 0.1 * (kind == chess.BISHOP)
                     yield other
