@@ -53,7 +53,7 @@ def question(
             break  # the pieces of moves that nobody saw are named instead
         others, enough = readings.get(ply.number, {}), SURE if ply.sight is Sight.SEEN else PLAIN
         if ply is line and ply.sight is Sight.UNSEEN and not context.expected.guided:
-            enough = _enough(ply.parent, ply.move)
+            enough = _enough(line.back_to(line.number - 1), ply.move)
         due = (context.still and not shown.wrong) or (asked and asked.ply == ply.number)
         still_there = not moved_since >> ply.step.target & 1
         if due and still_there and not ply.step.illegal and sum(others.values()) > 1 - enough:
