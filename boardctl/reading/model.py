@@ -108,6 +108,7 @@ BLIP: Final = 4.0  # one that at once undoes the edge before it
 UNDONE: Final = 6.0  # one that undoes the edge before it, as straightening does
 GLITCH: Final = 0.3  # one that comes in the same scan as another
 FALSE_START: Final = 2.5  # a piece is carried to the middle of the board after only a few moves
+READING_DIAGRAM: Final = 0.3  # the share of a pause's cost that someone pays who sets up a diagram
 PUT_RIGHT: Final = 1.0  # the rearranging ends at the position where it began
 GO_BACK: Final = 1.5
 HANDLED_OTHERS: Final = 3.0  # added if pieces were lifted that had no need to go back

@@ -145,6 +145,17 @@ def test_setting_up_a_diagram_is_no_game(diagram, seed):
     assert (table.moves, table.filed) == ("c4", [])
 
 
+@pytest.mark.parametrize("seed", [0, 1, 2, 6, 13])
+def test_a_diagram_that_is_set_up_at_the_pace_of_play_is_no_game(seed):
+    table = Sitting(seed)
+    ways = "a2b3 c2c4 d2e5 f2f4 g1d4 f1d3 d1h5 c1e3 c7c6 d7d5 e7e6 g8e4 b8a5 f8b4 d8b6 h7g6"
+    for way in table.rng.sample(ways.split(), 16):
+        table.wait(table.rng.uniform(3000, 7000))
+        table.touch(f"-{way[:2]} +{way[2:]}", gap=600)
+    table.wait(30_000)
+    assert table.moves == ""
+
+
 @pytest.mark.parametrize("capture", ["-c5 -f2 +f2", "-f2 -c5 +f2"])
 @pytest.mark.parametrize("gap", [150, 400, 900])
 def test_a_bishop_that_jumps_a_pawn_to_capture_is_not_passed_as_having_taken_that_pawn(capture, gap):

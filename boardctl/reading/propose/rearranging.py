@@ -23,6 +23,7 @@ _RESULTS = {chess.BB_E4 | chess.BB_D5: "1-0", chess.BB_D4 | chess.BB_E5: "0-1"}
 _OPENINGS = OPENING, Orientation(sideways=True).wired(OPENING)
 _FALSE_START_PLIES = 4
 _RECENT_PLIES = 10
+_DIAGRAM_SQUARES = 8  # a game's first moves have ruled out rearranging before so many are touched
 
 
 def begun(story: Story, at: Millis) -> Story:
@@ -102,7 +103,8 @@ def _edge_cost(story: Story, spell: Spell, edge: Edge, bit: chess.Bitboard) -> f
         cost = model.AWAY
     else:
         cost = model.AWAY + model.FALSE_START * edge.closed if line.number else model.AWAY_BEFORE_PLAY
-    return cost + model.pausing(pause)
+    diagram = not line.number and spell.opened.bit_count() >= _DIAGRAM_SQUARES
+    return cost + model.pausing(pause) * (model.READING_DIAGRAM if diagram else 1)
 
 
 def _signalling_cost(story: Story, spell: Spell, edge: Edge, bit: chess.Bitboard) -> float | None:
