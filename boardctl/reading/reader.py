@@ -9,7 +9,8 @@ from math import inf
 import chess
 
 from boardctl.basics import Millis
-from boardctl.reading import answers, rivals
+from boardctl.reading import answers, model, rivals
+from boardctl.reading.events import Event
 from boardctl.reading.experience import NO_EXPERIENCE, Experience
 from boardctl.reading.gap import Gap
 from boardctl.reading.ply import Ply, Sight
@@ -130,16 +131,13 @@ class Reader:
             self._debouncer.scan(now, switches)
         else:
             self._debouncer, self._context.now = Debouncer(switches), now
-            self._search.observe(
-                now - lasted,
-                lambda story: (
-                    [] if story.extra & ~story.owed and not story.spell and story.plain else [story]
-                ),
-            )
-            stories = self._search.stories
-            playing = [story for story in stories if not story.spell and story.rank < stories[0].rank + 4]
-            playing = [story for story in playing if story.switches is playing[0].switches]
-            self._gap = Gap(playing[:4] or stories[:1], self._sides, self._context)
+            self._search.finish()
+            passing = list(filter(_is_passing, _likely_play(self._search.stories)))
+            self._search.observe(now - lasted, lambda story: [] if _is_passing(story) else [story])
+            before = _likely_play(self._search.stories)[:4] or [self._search.stories[0]]
+            # The piece that had just come down may have gone on to another square.
+            before += [story.after(story.event, model.RETAKE) for story in passing[:1]]
+            self._gap = Gap(before, self._sides, self._context)
             for side in self._sides.values():
                 side.jump_to(switches)
             self._search.observe(now, lambda story: answers.unwatched(story, self._context))
@@ -255,12 +253,10 @@ class Reader:
             self._pauses += (
                 1  # the second pause is for asking, which a board that has missed nothing puts off
             )
-        if (
-            self._gap
-            and self._context.still == STILL_MS[0]
-            and self._policy.arranging
-            and (best.spell or best.extra or best.objected)
-        ):
+        # A piece that was in a hand when the switches came back may have been put down since.
+        no_move_seen = self._policy.arranging or shown.line.sight is Sight.INFERRED
+        misfit = best.spell or best.extra or best.objected or best.event is Event.PARK
+        if self._gap and self._context.still == STILL_MS[0] and no_move_seen and misfit:
             self._gap.retry()
         unfelt_at_start = shown.line.position.occupied == OPENING and not shown.line.number and not best.spell
         if self._policy.arranging and self._pauses == len(STILL_MS) and unfelt_at_start:
@@ -311,6 +307,17 @@ def _awaited(
     story.spare = broken | off_switch & ~line.position.occupied
     story.weigh(now)
     return story
+
+
+def _likely_play(stories: Sequence[Story]) -> list[Story]:
+    """The likely stories in which the game goes on, all from the same side of the table."""
+    playing = [story for story in stories if not story.spell and story.rank < stories[0].rank + 4]
+    return [story for story in playing if story.switches is playing[0].switches]
+
+
+def _is_passing(story: Story) -> bool:
+    """Whether it takes a piece that has come down to be still on its way."""
+    return bool(story.extra & ~story.owed) and not story.spell and story.plain
 
 
 def _stored_objection(game: Story, moves: Sequence[chess.Move], now: Millis) -> Story | None:

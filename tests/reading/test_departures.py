@@ -266,3 +266,29 @@ def test_a_queens_move_that_looked_like_half_a_castling_does_not_hide_kings_on_t
     table.touch("-d8 +b8 -a8 +c8", gap=600)
     table.wait(4000)
     assert (table.last_move, table.view.reading.mirrored, table.view.reading.in_step) == ("O-O", True, True)
+
+
+def test_a_move_in_an_outage_is_found_once_a_straightened_piece_is_back():
+    table = MockTable("4N2r/k7/r7/8/8/8/5P2/2B1K3 w - - 0 1")
+    table.play("Kd1", think=3000)
+    table.send(Fault("mux", "No answer", blinding=True))
+    table.touch("-a6 +c6 -h8")
+    table.wait(9000)
+    table.send(Fault("mux"))
+    table.table.scan(table.now, table.switches)
+    table.wait(700)
+    table.touch("+h8")
+    table.wait(3000)
+    assert (table.moves, table.view.reading.in_step) == ("Kd1 Rc6", True)
+
+
+def test_a_piece_that_goes_on_as_an_outage_begins_has_made_one_move(table):
+    table.play("e4 e5 Ne2 Nf6", think=3000)
+    table.wait(3000)
+    table.touch("-e2 +g1")
+    table.send(Fault("mux", "No answer", blinding=True))
+    table.touch("-g1 +c3", gap=4000)
+    table.send(Fault("mux"))
+    table.table.scan(table.now, table.switches)
+    table.wait(5000)
+    assert table.moves == "e4 e5 Ne2 Nf6 Nec3"
