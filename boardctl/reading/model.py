@@ -66,6 +66,7 @@ AFTER_THE_END: Final = 4.0
 NEAR_MISS: Final = 10.5  # one square off, or over a piece
 WILD: Final = 12.5
 TEMPTING: Final = 2.5  # subtracted if the move captures
+LATE_VICTIM: Final = 2.0  # added instead if its victim was touched much later, as straightened pieces are
 FLYING_KING: Final = 15.5
 OUT_OF_TURN: Final = 11.0
 SAME_PIECE_AGAIN: Final = 5.0  # added: a piece that goes on has far more often made one move

@@ -269,3 +269,14 @@ def test_the_reader_keeps_up_with_a_fast_slide_after_unfelt_moves():
     table.touch("-a3 +b3 -b3 +b3 -b3 +c3 -c3 +c3 -c3 +d3 -d3 +d3 -d3", gap=12)
     table.touch("+e3", gap=600)
     assert table.last_move == "Re3"
+
+
+def test_a_piece_that_is_straightened_long_after_an_unfelt_move_was_not_taken_by_it(table):
+    table.play("e4 e5 Nf3 Nc6 d3 d6", think=4000)
+    table.wait(3000)
+    table.touch("-c1", gap=12_000)
+    table.touch("-h7 +h7", gap=300)
+    table.wait(4000)
+    table.touch("-a7 +a6")
+    table.wait(4000)
+    assert (table.last_move, table.view.reading.mistake) == ("a6", None)

@@ -40,7 +40,9 @@ def illegal(story: Story, context: Context, *, side_known: bool) -> Iterator[Sto
                     if again
                     else _cost(position, step)
                 )
-                cost -= model.TEMPTING * (cost > model.IGNORED_CHECK and step.victim > 0)
+                if cost > model.IGNORED_CHECK and step.victim:
+                    late = switches.lifted[target] - switches.lifted[origin] > model.PONDERED_MS
+                    cost += model.LATE_VICTIM if late else -model.TEMPTING
                 cost += model.AFTER_THE_END * position.is_over
                 if line.step and line.step.target == origin and not again and context.expected.takebacks:
                     cost += model.SAME_PIECE_AGAIN
