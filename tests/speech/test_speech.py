@@ -1,25 +1,19 @@
 import queue
 import re
 
-import chess
 import pytest
 
 from boardctl import translations
-from boardctl.basics import Button, UserError
-from boardctl.coach import engine
+from boardctl.basics import UserError
 from boardctl.feedback.spoken import phrases, speakable
 from boardctl.feedback.words import pairing
 from boardctl.game.commands import Fault
 from boardctl.game.record import GameRecord
 from boardctl.language import ENGLISH, Language, joined, move, unspoken
-from boardctl.mock.table import touches_for
 from boardctl.speech import Speech
-from tests.coach.company import PATIENCE_S, CoachedRig, eventually
+from tests.coach.company import PATIENCE_S
 from tests.feedback.scenes import SCENES, after
-from tests.programs import need
-
-FILES = "Anna", "Bella", "Cesar", "David", "Eva", "Felix", "Gustav", "Hector"
-SQUARE = rf"({'|'.join(FILES)}) ([1-8])"
+from tests.speech.by_ear import Words, play_by_ear
 
 
 @pytest.mark.parametrize(
@@ -128,69 +122,18 @@ def test_it_is_silent_until_it_is_turned_on():
     listener.close()
 
 
-class BlindPlayer:
-    """Knows the game only from the phrases, and touches only the pieces and the buttons."""
-
-    def __init__(self, rig):
-        self._rig, self._heard, self.board = rig, [], chess.Board()
-        rig.app.join(Speech(rig.app.send, rig.hardware.now, lambda phrase, _: self._heard.append(phrase)))
-
-    def hear(self, pattern):
-        """Waits for such a phrase, and forgets those before it."""
-        found = []
-
-        def listened():
-            self._rig.take_commands()
-            while self._heard and not any(found):
-                found.append(re.fullmatch(pattern, self._heard.pop(0)))
-            return any(found)
-
-        eventually(listened)
-        return found[-1]
-
-    def choose(self, title, row):
-        self.hear(title)
-        while not self.hear("(?!Up and Down).*")[0].startswith(row):
-            self._rig.press(Button.DOWN)
-        self._rig.press(Button.OK)
-
-    def make(self, move):
-        for square, occupied in touches_for(self.board, move):
-            self._rig.set_square(square, occupied)
-            self._rig.wait(400)
-        self.board.push(move)
-
-    def obey(self):
-        self.hear("Move for White")
-        origin, origin_rank, target, target_rank = self.hear(f"{SQUARE} to {SQUARE}").groups()
-        uci = f"{origin[0]}{origin_rank}{target[0]}{target_rank}".lower()
-        self.make(self.board.find_move(*(chess.parse_square(name) for name in (uci[:2], uci[2:]))))
-
-
 def test_a_whole_game_against_the_computer_from_the_spoken_text_alone(tmp_path, monkeypatch):
-    monkeypatch.setattr(engine, "NICENESS", 0)
-    with CoachedRig(tmp_path, speech=True) as rig, engine.UciEngine([need("stockfish")]) as brain:
-        player = BlindPlayer(rig)
-        rig.listen()
-        player.hear("Press Up for Opponent")
-        rig.press(Button.UP)
-        player.choose("New game", "Play the board")
-        player.choose("Level", rig.view.coach.levels[0])
-        player.choose("You play", "Black")
-        player.obey()
-
-        player.hear("Black to move")
-        rig.touch("-a7 +a3")
-        rig.wait(3000)
-        player.hear("Illegal move")
-        player.hear("Back to Anna 7")
-        rig.touch("-a3 +a7")
-
-        while not player.board.is_game_over():
-            rig.wait(1000)
-            move = brain.best(player.board, engine.Effort(60, nodes=3000)).moves[0]
-            player.make(player.board.find_move(move.from_square, move.to_square))
-            if not player.board.is_game_over():
-                player.obey()
-        player.hear("Black wins")
-        assert rig.view.record.moves == tuple(player.board.move_stack) and rig.view.record.result == "0-1"
+    words = Words(
+        files=("Anna", "Bella", "Cesar", "David", "Eva", "Felix", "Gustav", "Hector"),
+        to="to",
+        invitation="Press Up for Opponent",
+        button_help="Up and Down",
+        choices={"New game": "Play the board", "Level": "First games", "You play": "Black"},
+        move_for_white="Move for White",
+        black_to_move="Black to move",
+        illegal="Illegal move",
+        back_to="Back to",
+        black_wins="Black wins",
+    )
+    record, heard = play_by_ear(tmp_path, monkeypatch, "en", words)
+    assert record.moves == heard and record.result == "0-1"
