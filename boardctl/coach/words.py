@@ -215,7 +215,10 @@ def _material(trade: _Trade) -> Text:
 
 def _some(kind: chess.PieceType, count: int) -> Text:
     piece = language.piece(kind)
-    if count > 1:
+    if count == 2:
+        # Translators: material that is won or lost. If "two" has genders, spell it out for the voice.
+        return say_as("material", "2 {piece:plural}", piece=piece)
+    if count > 2:
         # Translators: material that is won or lost. It is the object of its sentence.
         return say_count("{count} {piece}", "{count} {piece:plural}", count, piece=piece)
     if kind == chess.QUEEN:

@@ -6,6 +6,7 @@ import io
 import chess
 import pytest
 
+from boardctl import translations
 from boardctl.archive.set_importer import import_set
 from boardctl.archive.store import Store
 from boardctl.basics import UserError
@@ -73,3 +74,17 @@ def test_an_opening_is_named_with_no_english_in_another_language():
 def test_a_csv_with_no_rows_blames_no_rating(tmp_path):
     with pytest.raises(UserError, match="it has no moves and no positions"):
         import_set(Store(tmp_path), io.BytesIO(HEADER.encode()), "1")
+
+
+@pytest.mark.parametrize(
+    ("code", "kind", "shown", "spoken"),
+    [
+        ("ru", chess.PAWN, "2 пешки", "две пешки"),
+        ("ru", chess.BISHOP, "2 слона", "два слона"),
+        ("pt", chess.ROOK, "2 torres", "duas torres"),
+        ("pt", chess.PAWN, "2 peões", "dois peões"),
+    ],
+)
+def test_a_spoken_two_agrees_with_its_piece(code, kind, shown, spoken):
+    language, two = translations.load(code), words._some(kind, 2)
+    assert (language.shown(two), language.spoken(two)) == (shown, spoken)
