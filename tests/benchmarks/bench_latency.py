@@ -271,7 +271,7 @@ def measure_rest(targets):
             polls = config.sensors.driver != "serial" and config.i2c.interrupt is None
             if polls:
                 bare = stack.enter_context(contextlib.closing(ScannerProcess(config, BarePorts())))
-                bare.line.send(("set_up_display", setup_commands(config.display.chip)))
+                bare.channel.send(("set_up_display", setup_commands(config.display.chip)))
                 scanners = [bare.pid]
             dozes_at = time.monotonic() + DOZE_MS / 1000
             [percent] = cpu_percents(5, [loop, *scanners])
@@ -281,7 +281,7 @@ def measure_rest(targets):
                 [percent] = cpu_percents(10, [loop, *scanners])
             targets.at_most("  CPU at rest", percent, 2.5, "%")
             if polls:
-                assert {type(report) for reports in bare.line.receive() for report in reports} == {Scanned}
+                assert {type(report) for reports in bare.channel.receive() for report in reports} == {Scanned}
 
 
 def measure_play(targets):
