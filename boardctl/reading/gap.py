@@ -30,8 +30,13 @@ class Gap:
         self.edges = 0  # since the switches came back
         self.fits_new_game = False
 
+    @property
+    def still_open(self) -> list[Story]:
+        """The stories from before the gap, unless so much has been felt since that it is settled."""
+        return self._before if self.edges <= _MOST_EDGES else []
+
     def retry(self) -> None:
-        if 0 < self.edges <= _MOST_EDGES:
+        if self.edges and self.still_open:
             self._search, self.wake = None, self._context.now
 
     def run(self) -> list[Story]:

@@ -137,6 +137,8 @@ class Reader:
             before = _likely_play(self._search.stories)[:4] or [self._search.stories[0]]
             # The piece that had just come down may have gone on to another square.
             before += [story.after(story.event, model.RETAKE) for story in passing[:1]]
+            if self._gap and self._no_move_seen:
+                before += self._gap.still_open
             self._gap = Gap(before, self._sides, self._context)
             for side in self._sides.values():
                 side.jump_to(switches)
@@ -238,6 +240,12 @@ class Reader:
     def _next_pause(self) -> Millis:
         return self._last_edge + STILL_MS[self._pauses] if self._pauses < len(STILL_MS) else inf
 
+    @property
+    def _no_move_seen(self) -> bool:
+        """Whether the game has yet to go on after a gap, so that what happened in it is open."""
+        shown = self._policy.shown
+        return self._policy.arranging or bool(shown.spell) or shown.line.sight is Sight.INFERRED
+
     def _take(self, now: Millis, edges: list[Edge]) -> None:
         if solid := [edge.at for edge in edges if not edge.faint]:
             self._last_edge, self._pauses = max(solid), 0
@@ -254,9 +262,8 @@ class Reader:
                 1  # the second pause is for asking, which a board that has missed nothing puts off
             )
         # A piece that was in a hand when the switches came back may have been put down since.
-        no_move_seen = self._policy.arranging or shown.line.sight is Sight.INFERRED
         misfit = best.spell or best.extra or best.objected or best.event is Event.PARK
-        if self._gap and self._context.still == STILL_MS[0] and no_move_seen and misfit:
+        if self._gap and self._context.still == STILL_MS[0] and self._no_move_seen and misfit:
             self._gap.retry()
         unfelt_at_start = shown.line.position.occupied == OPENING and not shown.line.number and not best.spell
         if self._policy.arranging and self._pauses == len(STILL_MS) and unfelt_at_start:

@@ -13,7 +13,7 @@ import chess
 from boardctl.basics import Millis
 from boardctl.reading import model
 from boardctl.reading.events import Event
-from boardctl.reading.ply import Ply
+from boardctl.reading.ply import Ply, Sight
 from boardctl.reading.report import Expectation, Question
 from boardctl.reading.switches import Switches
 from boardctl.rules.squares import NEXT_TO
@@ -223,7 +223,7 @@ class Story:
                 missing ^= 1 << origin
                 cost += model.LIFTED if reach else model.CENTRE
                 cost += model.still_holding(now - left, line.carry)
-                if line.landed > -inf:
+                if line.landed > -inf and line.sight is not Sight.INFERRED:
                     cost += model.thinking(left - line.landed - line.flight, line.pace)
         takeable = reach
         for square in chess.scan_reversed(missing & position.theirs):

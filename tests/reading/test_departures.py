@@ -268,27 +268,50 @@ def test_a_queens_move_that_looked_like_half_a_castling_does_not_hide_kings_on_t
     assert (table.last_move, table.view.reading.mirrored, table.view.reading.in_step) == ("O-O", True, True)
 
 
-def test_a_move_in_an_outage_is_found_once_a_straightened_piece_is_back():
-    table = MockTable("4N2r/k7/r7/8/8/8/5P2/2B1K3 w - - 0 1")
-    table.play("Kd1", think=3000)
+def touch_unread(table, touches):
     table.send(Fault("mux", "No answer", blinding=True))
-    table.touch("-a6 +c6 -h8")
+    table.touch(touches)
     table.wait(9000)
     table.send(Fault("mux"))
     table.table.scan(table.now, table.switches)
-    table.wait(700)
-    table.touch("+h8")
+
+
+@pytest.mark.parametrize(
+    ("fen", "moves", "unread", "held"),
+    [
+        ("4N2r/k7/r7/8/8/8/5P2/2B1K3 w - - 0 1", "Kd1 Rc6", "-a6 +c6", "h8"),
+        ("1n2N2r/2pqn1pk/r1b4p/Pp1pPp2/Q3P1PP/P1P4B/3P1K1R/RNB5 w - - 1 25", "Qb3 Rb6", "-a6 +b6", "h8"),
+        ("1rb2b2/pp3ppr/n3p2p/PkpN3n/1P1P1P1P/R3Q1P1/2PKP1BR/B5N1 b - - 4 26", "f5 Be4", "-g2 +e4", "h6"),
+        ("r1bk4/p3p1b1/1pn1P1pr/1p1p2n1/1P3pP1/P1P2P2/NB1PK3/RN2R3 b - - 1 28", "Kc7 Nc1", "-a2 +c1", "e2"),
+    ],
+)
+def test_a_move_in_an_outage_is_found_once_a_straightened_piece_is_back(fen, moves, unread, held):
+    table = MockTable(fen)
+    table.play(moves.split()[0], think=3000)
     table.wait(3000)
-    assert (table.moves, table.view.reading.in_step) == ("Kd1 Rc6", True)
+    touch_unread(table, f"{unread} -{held}")
+    table.wait(1100)
+    table.touch(f"+{held}")
+    table.wait(5000)
+    assert (table.moves, table.view.reading.in_step) == (moves, True)
+
+
+def test_a_held_piece_may_come_back_in_a_second_outage():
+    table = MockTable("r2qkb1r/p1p1pp2/n2p3n/1p1P3p/1P2P1p1/P5Pb/2P2P1P/RNBQKBNR b Kkq - 0 10")
+    table.play("Nxb4", think=3000)
+    table.wait(3000)
+    touch_unread(table, "-c1 +g5 -h8")
+    table.wait(3000)
+    touch_unread(table, "+h8 -a7 +a6")
+    table.wait(5000)
+    table.play("Qd3")
+    assert (table.moves, table.view.reading.in_step) == ("Nxb4 Bg5 a6 Qd3", True)
 
 
 def test_a_piece_that_goes_on_as_an_outage_begins_has_made_one_move(table):
     table.play("e4 e5 Ne2 Nf6", think=3000)
     table.wait(3000)
     table.touch("-e2 +g1")
-    table.send(Fault("mux", "No answer", blinding=True))
-    table.touch("-g1 +c3", gap=4000)
-    table.send(Fault("mux"))
-    table.table.scan(table.now, table.switches)
+    touch_unread(table, "-g1 +c3")
     table.wait(5000)
     assert table.moves == "e4 e5 Ne2 Nf6 Nec3"

@@ -50,9 +50,8 @@ class CatchUp:
                 spare = plies - (root.wrong & ~closed & ~held).bit_count()
                 if root.wrong & ~held and spare <= (0 if held else _SPARE_PLIES) and plies <= last:
                     for line in (yield from self._lines(root, closed | held, plies)):
-                        if line.position.ours & held == held:
-                            self._keep(root, line, closed, held)
-                            last = last if held else min(last, plies + 2)
+                        self._keep(root, line, closed, held)
+                        last = last if held else min(last, plies + 2)
 
     def _keep(self, root: Story, line: Ply, closed: chess.Bitboard, held: chess.Bitboard) -> None:
         story = root.after(Event.CATCH_UP, model.HELD_IN_GAP if held else 0, line)
