@@ -17,8 +17,9 @@ from boardctl.game.view import Phase
 from boardctl.mock.hands import Style
 from boardctl.rules.ending import Reason
 from boardctl.web.state import state_json
-from tests.lichess.players import Player, StyledHands, Tally, play_games
+from tests.lichess.players import Player, RealHands, StyledHands, Tally, play_games
 from tests.lichess.tables import over
+from tests.simulation.habits import HABITS
 
 LOBBY = ("Menu", "Lichess")
 
@@ -423,3 +424,10 @@ def test_a_move_that_is_sent_from_where_a_piece_rested_is_counted(connect, sendi
     tally, hands = Tally(), StyledHands(Style(hover=1, rest=(1000, 1500)), "1")
     Player(connect(sending=sending), hands, "1", tally).play(12)
     assert (len(tally.wrong), tally.stuck) == (wrong, [])
+
+
+def test_a_move_that_the_server_has_is_never_read_again(connect):
+    """In this game, c2-c3 later looks like c2-c4 with the pawn far off centre."""
+    tally, seed = Tally(), "real 63"
+    Player(connect(sending="careful"), RealHands(HABITS["kids"], seed), seed, tally).play(14)
+    assert (tally.moves, tally.wrong, tally.stuck) == (7, [], [])

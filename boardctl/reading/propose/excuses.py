@@ -49,7 +49,7 @@ def other_pasts(
                     yield from repeat(None, line.number - ply.number)
     if line.misses and story.extra:
         for square in chess.scan_reversed(story.missing):
-            yield from _stood_beside(story, square)
+            yield from _stood_beside(story, context, square)
     if not context.expected.odds or context.expected.guided or line.number > REREAD_PLIES:
         return
     if not line.number:
@@ -99,7 +99,7 @@ def _choosing(line: Ply) -> float:
     )
 
 
-def _stood_beside(story: Story, square: chess.Square) -> Iterator[Story | None]:
+def _stood_beside(story: Story, context: Context, square: chess.Square) -> Iterator[Story | None]:
     """The piece that has left that switch had really landed on the next square, far off centre."""
     line, switches = story.line, story.switches
     ply = next((ply for ply in line.backwards() if ply.step and ply.step.fills >> square & 1), None)
@@ -107,6 +107,7 @@ def _stood_beside(story: Story, square: chess.Square) -> Iterator[Story | None]:
         not (ply and ply.step and ply.parent and ply.sight is Sight.SEEN)
         or ply.step.victim
         or ply.step.castling
+        or context.called(ply.parent) is not None
     ):
         return
     before, origin = ply.parent.position, ply.step.origin
