@@ -40,11 +40,14 @@ class Witness:
 
 
 def follow_the_lights(board):
-    state = board.until(lambda state: state["in_step"] or state["missing"] or state["extra"])
+    def may_play(state):
+        return state["in_step"] or state["question"]  # the next move settles a question
+
+    state = board.until(lambda state: may_play(state) or state["missing"] or state["extra"])
     for names, occupied in (state["extra"], False), (state["missing"], True):
         for name in names:
             board.set_square(chess.parse_square(name), occupied)
-    return board.until(lambda state: state["in_step"])
+    return board.until(may_play)
 
 
 def play_on(board, witness, think):
