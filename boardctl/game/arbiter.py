@@ -17,7 +17,7 @@ from boardctl.game.move_list import MoveList, completes, shared_length
 from boardctl.game.record import GameRecord
 from boardctl.game.timekeeper import Timekeeper
 from boardctl.reading.reader import Reader
-from boardctl.reading.report import Guess, Report, TimedMove
+from boardctl.reading.report import Report, TimedMove
 from boardctl.rules import laws
 from boardctl.rules.clock import Clock
 from boardctl.rules.ending import Ending, Reason
@@ -44,7 +44,7 @@ class Arbiter:
         self.moves.revise(
             tuple(TimedMove(move, now, *flag) for move, flag in zip(record.moves, flags, strict=True))
         )
-        self.guesses = tuple(self._playable(one) for one in record.guesses if one.ply <= len(self.moves))
+        self.guesses = tuple(one for one in record.guesses if one.ply <= len(self.moves))
         self.draws = Draws(self.moves)
         self.timekeeper = Timekeeper(record, self.moves.movers, now) if record.control else None
         self.flag_pending = False
@@ -126,20 +126,9 @@ class Arbiter:
         if report.guesses != self.guesses:
             shared = shared_length(tuple(timed.move for timed in report.moves), self.moves.line)
             self.guesses = (
-                *(
-                    guess if guess in self.guesses else self._playable(guess)
-                    for guess in report.guesses
-                    if guess.ply <= shared
-                ),
+                *(guess for guess in report.guesses if guess.ply <= shared),
                 *(guess for guess in self.guesses if guess.ply > shared),
             )
-
-    def _playable(self, guess: Guess) -> Guess:
-        """Without the alternatives that move no piece of that side. They belong to another line of play."""
-        board = replace(self.details, moves=self.moves.line, illegal=self.moves.illegal).board(guess.ply - 1)
-        own = board.occupied_co[self.moves.movers[guess.ply - 1]]
-        kept = (move for move in guess.alternatives if own & chess.BB_SQUARES[move.from_square])
-        return replace(guess, alternatives=tuple(kept))
 
     def _follow_moves(self, now: Millis, report: Report) -> None:
         self._signal = report.signal if report.moves else None

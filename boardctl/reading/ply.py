@@ -131,6 +131,12 @@ class Ply:
             )
         return ply
 
+    def playable(self, others: Sequence[chess.Move]) -> tuple[chess.Move, ...]:
+        """Of other moves for this ply, those that move a piece of its side. The rest are of other lines."""
+        board = (self.parent or self).position.board
+        own = board.occupied_co[bool(board.color_at(self.move.from_square))]
+        return tuple(move for move in others if own >> move.from_square & 1)
+
     def landing_at(self, landed: Millis) -> Ply:
         ply = copy.copy(self)
         ply.landed = max(landed, self.landed)

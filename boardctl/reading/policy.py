@@ -227,7 +227,7 @@ class Policy:
             return
         self.readings = belief.other_readings(stories, story)
         self.guesses = tuple(
-            Guess(number, belief.likeliest(readings))
+            Guess(number, self.shown.line.back_to(number).playable(belief.likeliest(readings)))
             for number, readings in sorted(self.readings.items())
             if number <= self.shown.line.number and is_guess(self.shown.line, number, readings)
         )

@@ -64,6 +64,11 @@ class Step:
         self.squares = origin | target | self.victim
         self.cost, self.after = None, _no_position
 
+    @property
+    def crossed(self) -> chess.Bitboard:
+        """The squares that it changes or passes over."""
+        return self.squares | chess.between(self.origin, self.target)
+
 
 class Position:
     __slots__ = (

@@ -74,10 +74,15 @@ def _as_rivals(host: Story, other: Story, known: Container[Hashable]) -> Iterato
         yield Rival(
             lag, own, key, numbers, squares, unfelt, other.cost - host.cost, other.line, host.line.key
         )
+    # A rival that is in the way of the host's own moves is possible only together with that story's.
+    crossed = squares
+    for ply in own if other.rivals else ():
+        crossed |= _crossed(host.line.back_to(ply.number))
     for rival in other.rivals:
-        if not (rival.squares & squares or rival.numbers & numbers):
+        if not (rival.squares & crossed or rival.numbers & numbers):
             if rival.key not in known:
-                yield rival._replace(lag=rival.lag + lag)
+                cost = 0 if own else other.cost - host.cost  # a story with the same moves paid more for them
+                yield rival._replace(lag=rival.lag + lag, cost=rival.cost + cost)
         elif lag + rival.lag <= MOST_LAG:
             plies = {ply.number: ply for ply in (*own, *rival.changes)}
             both = tuple(plies[n] for n in sorted(plies) if plies[n].move != host.line.back_to(n).move)
@@ -87,6 +92,10 @@ def _as_rivals(host: Story, other: Story, known: Container[Hashable]) -> Iterato
             yield Rival(
                 lag + rival.lag, both, *_key_and_numbers(both), differ | off, off, cost, rival.line, host_key
             )
+
+
+def _crossed(ply: Ply) -> chess.Bitboard:
+    return ply.step.crossed if ply.step else 0
 
 
 def _key_and_numbers(plies: tuple[Ply, ...]) -> tuple[frozenset[tuple[int, int, int]], int]:
@@ -177,7 +186,7 @@ def stored(line: Ply, guesses: Iterable[Guess], closed: chess.Bitboard) -> tuple
         later = 0
         for one in line.since(ply.number):
             later |= one.step.squares if one.step else 0
-        for lag, move in enumerate(guess.alternatives, 1):
+        for lag, move in enumerate(ply.playable(guess.alternatives), 1):
             step = ply.parent.position.step(move.from_square, move.to_square, move.promotion)
             other = ply.parent.then(step, ply.left, ply.landed, Sight.TOLD)
             squares = ply.position.differing(other.position)

@@ -48,6 +48,7 @@ class Search:
     ) -> None:
         self._sides, self._seats, self._context = sides, seats, context
         self._last_edge = context.now
+        self._tried_until = context.now  # the last edge after which every story had its turn
         self._refreshed = 0
         self._best = self._best_play = inf
         self._best_fit = inf  # the best of the stories in which no rule was broken
@@ -77,7 +78,7 @@ class Search:
 
     def _is_settled(self) -> bool:
         best = self._stories[0]
-        return not (best.wrong or best.spell) and all(
+        return not (best.wrong or best.spell or best.passed) and all(
             story.rank > best.rank + REST_LAG or (story.extra and not story.spell)
             for story in self._stories[1:]
         )
@@ -177,6 +178,13 @@ class Search:
         yield from self._try(first)
         yield from islice(self._extend(), MOST_WORK)
         yield from repeat(None, len(self._pool) // 2)
+        if self._is_overtaken():
+            for *_, story in self._queue:
+                story.skipped = not story.spell and _may_hide_events(story, 0) and self._is_near(story)
+        else:
+            self._tried_until = self._last_edge
+            for story in stories:
+                story.skipped = False
         yield from self._prune()
         self._pool = {}
 
@@ -191,11 +199,14 @@ class Search:
                 self._overrun -= 1
                 yield None
 
+    def _is_overtaken(self) -> bool:
+        return bool(self._waiting) and self._waiting[0] - self._last_edge < OVERTAKEN_MS
+
     def _extend(self) -> Iterator[None]:
         context, queue = self._context, self._queue
-        while queue and not (self._waiting and self._waiting[0] - self._last_edge < OVERTAKEN_MS):
+        while queue and not self._is_overtaken():
             _, guessing, _, story = heappop(queue)
-            if story.rank - story.claimable > context.limit or (
+            if (story.rank - story.claimable > context.limit and not story.skipped) or (
                 self._pool.get(story.future) is not story and (guessing or not story.touches)
             ):
                 continue
@@ -205,14 +216,7 @@ class Search:
                 proposals = self._ends(story)
             else:
                 proposals = self._felt(story)
-                held = (
-                    story.line.landings
-                    and story.event is not Event.CATCH_UP
-                    and not (story.extra or story.touches or story.owed)
-                )
-                wait = model.SETTLING_MS if story.line.has_missed else model.PONDERED_MS
-                stood = context.still >= wait if held else context.still
-                if story.wrong and (stood or not story.plain):
+                if _may_hide_events(story, context.still):
                     heappush(queue, (story.rank + 1000, True, next(self._order), story))
             yield from self._try(proposals)
             yield None
@@ -235,12 +239,14 @@ class Search:
         if going_back.is_picked_up(story) or (context.chess960 and not story.wrong):
             yield from going_back.retaken(story, context)
 
+    def _is_near(self, story: Story) -> bool:
+        return story.skipped or story.best_case(self._tried_until) <= self._best_play + GUESS_BEAM
+
     def _guesses(self, story: Story) -> Iterator[Story | None]:
         """The events that the switches did not plainly show."""
         tried = story.wrong, story.touches, bool(self._context.still)
         explained = story.plain and story.extra and self._best_fit < story.rank
-        near = story.best_case(self._last_edge) <= self._best_play + GUESS_BEAM
-        if near and tried != story.tried and not explained:
+        if self._is_near(story) and tried != story.tried and (story.skipped or not explained):
             yield from self._propose_guesses(story)
             story.tried = tried
 
@@ -285,7 +291,11 @@ class Search:
         True if it is the cheapest of those that later edges cannot tell apart.
         """
         limit = self._context.limit
-        if story.rank > limit and story.best_case(self._last_edge) > limit and not story.spell:
+        if (
+            story.rank > limit
+            and not (story.spell or story.skipped)
+            and story.best_case(self._tried_until) > limit
+        ):
             return False
         future = story.future
         other = self._pool.get(future)
@@ -305,6 +315,12 @@ class Search:
         self._context.limit = min(self._best_play + BEAM, self._best + LOST)
         return True
 
+    def _awaits_its_turn(self, story: Story) -> bool:
+        """Whether a move that there was no time to try could yet bring it back into the beam."""
+        return story.skipped or (
+            story.focus == chess.BB_ALL and story.best_case(self._tried_until) <= self._context.limit
+        )
+
     def _prune(self) -> Iterator[None]:
         kept: list[Story] = []
         groups: dict[Hashable, list[Story]] = {}
@@ -316,7 +332,7 @@ class Search:
                     self._best_play + SPELL_BEAM, self._best + LOST
                 ):
                     kept.append(story)
-            elif story.rank <= self._context.limit:
+            elif story.rank <= self._context.limit or self._awaits_its_turn(story):
                 group = groups.setdefault(_present(story), [])
                 if group and not group[0].line.position.differing(story.line.position) & story.wrong:
                     group.append(story)
@@ -327,6 +343,22 @@ class Search:
             if len(group) > 1:
                 yield from rivals.fold(group[0], group[1:])
         self._stories = kept
+
+
+def _may_hide_events(story: Story, still: Millis) -> bool:
+    """Whether it is time to try the events that the switches did not plainly show."""
+    line, position = story.line, story.line.position
+    # What looks like a victim in a hand may be the reply to a move that left no edge at all.
+    if not story.plain or story.skipped or (story.unfelt & position.ours and story.missing & position.theirs):
+        return True
+    if not (still and (story.wrong or story.passed)):
+        return False
+    held = (
+        line.landings
+        and story.event is not Event.CATCH_UP
+        and not (story.extra or story.touches or story.owed)
+    )
+    return not held or still >= (model.SETTLING_MS if line.has_missed else model.PONDERED_MS)
 
 
 def _may_have_captured(story: Story) -> bool:

@@ -126,6 +126,7 @@ class Story:
     rank: float = 0  # its cost so far, plus what it can expect to pay for the `wrong` squares
     focus: chess.Bitboard = chess.BB_ALL  # unfelt moves are guessed only on or across these squares
     tried: Hashable = None  # what was wrong when guesses were last made from it
+    skipped: bool = False  # guesses were due, and there was no time for them
 
     def after(self, event: Event, cost: float = 0, line: Ply | None = None) -> Story:
         return Story(
@@ -143,11 +144,17 @@ class Story:
         """The most that a move could be refunded by explaining this story's touches."""
         return sum([touch.paid for touch in self.touches]) if self.touches else 0
 
-    def best_case(self, edge_at: Millis) -> float:
-        """Its lowest possible rank, if a move explains its latest touch or what it was woken for."""
+    def best_case(self, since: Millis) -> float:
+        """Its lowest possible rank, if a move explains its touches since then, or what it was woken for."""
         if self.focus != chess.BB_ALL:
             return self.paid - self.claimable + model.OWED * 2
-        return self.rank - (self.touches[-1].paid if self.touches and self.touches[-1].at >= edge_at else 0)
+        return self.rank - sum([touch.paid for touch in self.touches if touch.at > since])
+
+    @property
+    def passed(self) -> chess.Bitboard:
+        """The empty squares on which a piece was felt in passing, in a move that it has yet to explain."""
+        blips = (touch.square for touch in self.touches if touch.paid <= model.PASSING)
+        return sum(1 << square for square in blips) & ~self.line.position.occupied
 
     @property
     def missing(self) -> chess.Bitboard:
@@ -192,10 +199,14 @@ class Story:
             if self.event is not Event.SET_UP and self.event is not Event.SIGNAL:
                 self.rank += model.OWED * (wrong.bit_count() + 0.5) if spell.awaited else model.GO_BACK
                 self.rank += model.pausing(now - spell.last_edge)
-        elif wrong:
+            return
+        if wrong:
             self.rank += self._unexplained(now)
         elif now - line.landed > line.pace and line.parent and not line.position.is_over:
             self.rank += model.waiting(now - line.landed, line.pace)
+        if self.touches and now - self.touches[-1].at >= model.SETTLING_MS and (passed := self.passed):
+            # By now a piece on its way would have come down. One hand may have taken it up again.
+            self.rank += (model.WANDERING - model.PASSING) * (1 if self.missing else passed.bit_count())
 
     def _unexplained(self, now: Millis) -> float:
         line, switches, position = self.line, self.switches, self.line.position

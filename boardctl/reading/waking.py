@@ -42,6 +42,8 @@ def by_mismatch(story: Story, *, every: bool) -> Iterator[Story | None]:
     squares = chess.BB_ALL if every else story.wrong | (story.unfelt & position.ours if reply_begun else 0)
     for origin in chess.scan_reversed(story.missing & position.ours):
         squares |= position.reach(origin) | position.board.attacks_mask(origin)
+        if position.board.pawns >> origin & 1:  # its way may be free in a rival
+            squares |= 0x101 << origin + 8 if position.board.turn else 0x101 << origin >> 16
     return rivals.wake(
         story,
         lambda rival: rival.squares & squares or (reply_begun and _unfelt_movers(rival, story)),

@@ -31,7 +31,14 @@ HEADING = '''"""Costs and rates from simulated games. `tests/counting/hands.py` 
 from typing import Final
 
 '''
-TOUCHES = "UNDER_KNIGHT", "BESIDE", "BRUSHED_TARGET", "WOKEN_ORIGIN", "SETTLED_ON_TARGET", "STRAIGHTEN"
+TOUCHES = (
+    "UNDER_KNIGHT",
+    "SHOVED",
+    "BRUSHED_TARGET",
+    "WOKEN_ORIGIN",
+    "SETTLED_ON_TARGET",
+    "STRAIGHTEN",
+)
 
 
 def debounced(switches, touches):
@@ -111,9 +118,8 @@ class Tally:
         first, second = (chess.BB_KING_ATTACKS[end] for end in ends)
         empty = chess.BB_ALL & ~(position.occupied | target | path)
         under = first & second if position.board.knights & origin else 0
-        wandering = position.reach(step.origin) & ~first  # the reader has another cost for these
         self.count("UNDER_KNIGHT", empty & under, closings)
-        self.count("BESIDE", empty & (first | second) & ~under & ~wandering, closings)
+        self.count("SHOVED", empty & second & ~under if step.victim else 0, closings)
         self.count("WOKEN_ORIGIN", origin & ~switches, closings)
         if not switches_after(switches, during) & target:
             self.count("BRUSHED_TARGET", target, closings)

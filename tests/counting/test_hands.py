@@ -27,8 +27,12 @@ def test_a_dragged_rook_touches_each_square_once_however_often_it_closes():
     during = "0-a1 100+a2 140-a2 160+a2 200-a2 300+a3 303-a3 400+b4 450-b4 500+a4 550-a4 600+a4"
     tally = tally_of("4k3/8/8/8/8/8/8/R3K3 w - - 0 1", "a1a4", during)
     assert tally.paths == {(2, 1): 1}  # a3 closed too briefly for the debouncer
-    assert +tally.hits == {"BESIDE": 1, "SETTLED_ON_TARGET": 1}
-    assert tally.cases["BESIDE"] == 5  # not a5, where the rook could have gone
+    assert +tally.hits == {"SETTLED_ON_TARGET": 1}
+
+
+def test_a_victim_is_shoved_over_a_square_next_to_it():
+    tally = tally_of("4k3/8/8/8/n7/8/8/R3K3 w - - 0 1", "a1a4", "0-a1 300+a5 350-a5")
+    assert (tally.hits["SHOVED"], tally.cases["SHOVED"]) == (1, 4)  # a3 is on the rook's path
 
 
 def test_an_unfelt_knight_wakes_lands_unfelt_and_is_centred():

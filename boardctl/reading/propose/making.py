@@ -47,8 +47,13 @@ def made(
     elif since > -inf and not origin & story.owed and (lifted or sight is Sight.SEEN):
         cost += _thinking(line, step, left, since)
 
-    until = landed if sight is Sight.SEEN else left + model.LONGEST_FLIGHT_MS if lifted else context.now
-    route, touches = _route(story, step, left if lifted else since, until, felt=sight is Sight.SEEN)
+    until = landed
+    if sight is not Sight.SEEN:
+        until = min(
+            _reply_began(story, step, left), left + model.LONGEST_FLIGHT_MS if lifted else context.now
+        )
+    began = left if lifted and not step.castling else since  # a castling's rook may go first
+    route, touches = _route(story, step, began, until, felt=sight is Sight.SEEN)
     cost += route + model.STAYS_UNFELT * (story.unfelt & line.position.ours & ~origin).bit_count()
     missed = [step.target] if sight is Sight.UNFELT and not target & blind else []
 
@@ -101,9 +106,21 @@ def _sight(story: Story, step: Step, left: Millis) -> tuple[Sight, Millis]:
     if step.castling and step.origin == step.target and step.fills & story.extra:
         return Sight.SEEN, switches.changed_at(step.fills)  # in Chess960 the rook alone may move
     blink = next((touch for touch in story.touches if touch.square == step.target), None)
-    if closed and blink and blink.at > left - model.SAME_TOUCH_MS:
+    # A blink that comes well after the reply has begun is the recapture's.
+    if (
+        closed
+        and blink
+        and left < blink.at + model.SAME_TOUCH_MS < _reply_began(story, step, left) + 2 * model.SAME_TOUCH_MS
+    ):
         return Sight.SEEN, blink.at
     return Sight.UNSEEN if closed else Sight.UNFELT, left
+
+
+def _reply_began(story: Story, step: Step, left: Millis) -> Millis:
+    """When the other side first lifted a piece that is still missing. What came after that is its doing."""
+    theirs = story.missing & story.line.position.theirs & ~step.squares
+    lifts = [story.switches.lifted[square] for square in chess.scan_reversed(theirs)]
+    return min([at for at in lifts if at > left], default=inf)
 
 
 def _oddities(story: Story, context: Context, step: Step, sight: Sight, since: Millis) -> float:
@@ -174,7 +191,7 @@ def _carry_over(story: Story, new: Story, step: Step, left: Millis, since: Milli
         new.touched |= (touch.at > since) << touch.square
         new.fidgets += touch.paid > model.CENTRE and touch.at < left - model.SAME_TOUCH_MS
     if story.rivals:
-        crossed = step.squares | chess.between(step.origin, step.target)
+        crossed = step.crossed
         new.rivals = tuple(rival for rival in story.rivals if not rival.squares & crossed)
 
 
@@ -245,10 +262,16 @@ def _route(
         if touch.at < left - model.SAME_TOUCH_MS:  # no move came of it
             cost += 0 if bit & story.line.position.occupied else max(0, model.WANDERING - touch.paid)
             continue
-        if touch.at > until and not (felt and bit & step.replaces):
+        # A dragged piece reaches its square before the one behind it opens. A victim is shoved after that.
+        empty = bit & ~story.line.position.occupied & ~step.squares
+        began = story.switches.dropped[touch.square] if empty else touch.at
+        shoved = step.victim and empty & around_target
+        if began > until + model.SAME_TOUCH_MS * bool(shoved) and not (felt and bit & step.replaces):
             later.append(touch)
             continue
-        if touch.square == step.target and not (felt and bit & step.replaces):
+        if step.castling and not bit & story.line.position.occupied and touch.square >> 3 == step.origin >> 3:
+            role = model.DRAGGED
+        elif touch.square == step.target and not (felt and bit & step.replaces):
             role = model.SETTLED_ON_TARGET if felt else model.BRUSHED_TARGET
         elif bit & step.squares:
             role = model.WOKEN_ORIGIN if touch.square == step.origin and not bit & step.replaces else 0
@@ -259,10 +282,12 @@ def _route(
             continue
         elif bit & around_origin & around_target and story.line.position.board.knights >> step.origin & 1:
             role = model.UNDER_KNIGHT
+        elif shoved:
+            role = model.SHOVED
         elif bit & story.line.position.reach(step.origin) and not bit & around_origin:
             role = model.WANDERING
         else:
-            role = model.BESIDE if bit & near else max(touch.paid, model.STRAY_BLIP)
+            role = max(touch.paid, model.STRAY_BLIP)
         cost += role - touch.paid
     if passed:
         skipped = model.SKIPPED * (path & ~passed).bit_count()

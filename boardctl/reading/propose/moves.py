@@ -45,7 +45,7 @@ def hidden(story: Story, context: Context) -> Iterator[Story | None]:
     """Moves that were not felt to land, and perhaps not to leave."""
     line, position, switches = story.line, story.line.position, story.switches
     movers = story.missing & position.ours
-    if story.missing & position.theirs or (story.extra and not movers):
+    if story.missing & position.theirs or (not movers and (story.extra or story.passed)):
         movers |= (story.unfelt | story.stuck | switches.ignored) & position.ours
     if not movers:
         return
