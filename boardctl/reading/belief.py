@@ -62,7 +62,7 @@ def other_readings(stories: Sequence[Story], shown: Story) -> dict[int, Readings
             continue
         mass = mass or _mass(shown)
         weight, other = exp(min(MOST_LAG, shown.rank - story.rank)) * _mass(story) / mass, story.line
-        if other.number != line.number and other.position.key == line.position.key:
+        if abs(other.number - line.number) > 1 and other.position.key == line.position.key:
             weight *= exp(-model.SAME_POSITION)
         total += weight
         if other.start.board.turn != line.start.board.turn:

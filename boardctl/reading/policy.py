@@ -140,8 +140,9 @@ class Policy:
                 break
             if vanished and story.line.sight is Sight.INFERRED and story.line.key != shown:
                 continue
-            if story.wrong and not story.line.number and story.switches is not self.shown.switches:
-                continue  # the sides change only for a story that fits
+            unseats = story.wrong and not story.line.number and story.switches is not self.shown.switches
+            if unseats and not (story.spell and self.shown.line.number):
+                continue  # the sides change only for a story that fits, or that has no game at all
             at = self._spell_shown_at(story, stories) if story.spell else self._play_shown_at(story, stories)
             if self._reached(at):
                 return story
@@ -225,7 +226,11 @@ class Policy:
         if len(stories) == 1 and not story.rivals:
             self.readings, self.guesses = {}, ()
             return
-        self.readings = belief.other_readings(stories, story)
+        self.readings, last = belief.other_readings(stories, story), self.shown.line.number
+        if last and self._context.still >= UNANSWERED_MS and not story.wrong and last + 1 in self.readings:
+            # Play has stopped, perhaps after one more move that left no edge of its own.
+            own = self.readings.setdefault(last, {})
+            own[None] = own.get(None, 0) + (1 - sum(own.values())) * sum(self.readings[last + 1].values())
         self.guesses = tuple(
             Guess(number, self.shown.line.back_to(number).playable(belief.likeliest(readings)))
             for number, readings in sorted(self.readings.items())

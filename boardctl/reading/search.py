@@ -324,13 +324,13 @@ class Search:
     def _prune(self) -> Iterator[None]:
         kept: list[Story] = []
         groups: dict[Hashable, list[Story]] = {}
-        spells = 0
-        for story in sorted(self._pool.values(), key=_rank):
+        ranked, spells = sorted(self._pool.values(), key=_rank), 0
+        for story in ranked:
             if story.spell:
                 spells += 1
-                if spells <= MOST_SPELLS and story.rank <= min(
-                    self._best_play + SPELL_BEAM, self._best + LOST
-                ):
+                near = spells <= MOST_SPELLS and story.rank <= self._best_play + SPELL_BEAM
+                near = near or (not story.line.number and rearranging.may_be_diagram(ranked[0].line))
+                if near and story.rank <= self._best + LOST:
                     kept.append(story)
             elif story.rank <= self._context.limit or self._awaits_its_turn(story):
                 group = groups.setdefault(_present(story), [])

@@ -39,6 +39,7 @@ class Spell(NamedTuple):
     opened: chess.Bitboard = 0
     signal: str | None = None
     saved: float = 0  # by counting its edges as the start of a signal
+    lifts: int = 0  # since a piece was last put down
 
 
 class Rival(NamedTuple):

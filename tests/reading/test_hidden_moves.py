@@ -81,3 +81,12 @@ def test_a_pawn_moves_unfelt_though_the_likelier_reading_has_a_piece_in_its_way(
     assert table.moves == "e4 e5 Nf3 Nc6"
     table.touch("-f2", gap=2000)
     assert {move.uci() for move in table.view.reading.question.candidates} == {"f2f3", "f2f4"}
+
+
+def test_a_game_that_stops_where_one_more_move_may_have_left_no_edge_ends_in_a_guess():
+    table = after("e4 g6 d4 Bg7")
+    steps(table, "-c2", "-a7 +a6", "-a2 +a3")
+    table.touch("-g7", gap=1900)
+    table.touch("-d4 +d4", gap=800)  # the bishop's landing, or the unfelt pawn's recapture
+    table.wait(15_000)
+    assert table.last_move == "Bxd4" and table.view.record.guesses[-1].ply == 8

@@ -145,7 +145,7 @@ def test_setting_up_a_diagram_is_no_game(diagram, seed):
     assert (table.moves, table.filed) == ("c4", [])
 
 
-@pytest.mark.parametrize("seed", [0, 1, 2, 6, 13])
+@pytest.mark.parametrize("seed", [0, 1, 2, 6, 13, 14, 26, 30, 60, 115])
 def test_a_diagram_that_is_set_up_at_the_pace_of_play_is_no_game(seed):
     table = Sitting(seed)
     ways = "a2b3 c2c4 d2e5 f2f4 g1d4 f1d3 d1h5 c1e3 c7c6 d7d5 e7e6 g8e4 b8a5 f8b4 d8b6 h7g6"

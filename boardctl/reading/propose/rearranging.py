@@ -21,9 +21,11 @@ from boardctl.rules.squares import OPENING, Orientation
 
 _RESULTS = {chess.BB_E4 | chess.BB_D5: "1-0", chess.BB_D4 | chess.BB_E5: "0-1"}
 _OPENINGS = OPENING, Orientation(sideways=True).wired(OPENING)
-_FALSE_START_PLIES = 4
+_REAL_START_PLIES = 3  # so many legal ones seldom come by chance
+_CLEARING_LIFTS = 3  # in a row; then pieces are being taken off, whether or not there was a game
 _RECENT_PLIES = 10
-_DIAGRAM_SQUARES = 8  # a game's first moves have ruled out rearranging before so many are touched
+_DIAGRAM_PLIES = 32  # one for each piece
+_DIAGRAM_SQUARES = 4  # with fewer touched, slow hands are far more often playing
 
 
 def begun(story: Story, at: Millis) -> Story:
@@ -32,7 +34,8 @@ def begun(story: Story, at: Millis) -> Story:
     if not line.number and _is_usual(line):
         cost = model.REARRANGE_BEFORE_PLAY
     elif story.objected or (board.is_check() and line.position.is_over):
-        cost = model.REARRANGE_AFTER_END
+        at_once = at - line.landed < model.SETTLING_MS and not story.objected
+        cost = model.REARRANGE_AFTER_END + model.REARRANGE_AT_ONCE * at_once
     elif line.number and at - line.landed > max(model.STOPPED_MS, 2.5 * line.pace):
         cost = model.REARRANGE_AFTER_PAUSE
     else:
@@ -77,6 +80,7 @@ def feel(story: Story, edge: Edge) -> None:
         spell.opened | bit,
         spell.signal,
         spell.saved + saved,
+        0 if edge.closed else spell.lifts + 1,
     )
 
 
@@ -99,12 +103,12 @@ def _edge_cost(story: Story, spell: Spell, edge: Edge, bit: chess.Bitboard) -> f
         cost = model.HOMEWARD
     elif not edge.closed and not bit & OPENING:
         cost = model.CLEARING
-    elif line.number > _FALSE_START_PLIES or not _is_usual(line):
+    elif (line.number or not _is_usual(line)) and (edge.closed or spell.lifts < _CLEARING_LIFTS):
         cost = model.AWAY
     else:
-        cost = model.AWAY + model.FALSE_START * edge.closed if line.number else model.AWAY_BEFORE_PLAY
-    diagram = not line.number and spell.opened.bit_count() >= _DIAGRAM_SQUARES
-    return cost + model.pausing(pause) * (model.READING_DIAGRAM if diagram else 1)
+        slow = model.READING_DIAGRAM if spell.opened.bit_count() >= _DIAGRAM_SQUARES else 1
+        return model.AWAY_BEFORE_PLAY + model.pausing(pause) * slow
+    return cost + model.pausing(pause)
 
 
 def _signalling_cost(story: Story, spell: Spell, edge: Edge, bit: chess.Bitboard) -> float | None:
@@ -131,6 +135,15 @@ def _is_again(story: Story, spell: Spell, bit: chess.Bitboard) -> bool:
 def _is_usual(line: Ply) -> bool:
     """Whether the game began from the opening position, perhaps with odds."""
     return not line.start.occupied & ~OPENING and line.start.occupied.bit_count() > 24
+
+
+def may_be_diagram(best: Ply) -> bool:
+    """Whether the moves of that line may only be the first pieces of a diagram that is being set up."""
+    if best.number > _DIAGRAM_PLIES:
+        return False
+    return best.number < _REAL_START_PLIES or any(
+        ply.illegal for ply in best.back_to(_REAL_START_PLIES).backwards()
+    )
 
 
 def set_up(story: Story, context: Context) -> Iterator[Story]:
