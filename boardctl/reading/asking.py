@@ -13,8 +13,9 @@ from boardctl.reading.report import Question
 from boardctl.reading.story import Context, Story
 
 SURE = 0.96  # a move that is less likely is a guess
-PLAIN = 0.99  # a move that was not felt to land is asked about if it is less likely
-LIKELY_CAPTURE = 0.8  # an unseen capture this likely is shown unasked, since a recapture mostly settles it
+PLAIN = 0.99  # a piece that landed off its switch is asked about if its move is less likely
+# A capture with no blink waits for its reply at this chance. The next edge on its square will settle it.
+LIKELY_CAPTURE = 0.8
 ASK_VANISHED = 0.2  # ask once it is this likely that a piece which seems to be in a hand has moved
 KEEP_ASKING = 0.6  # under this chance of a move, the piece is in the end taken to have fallen off
 ASKED_PLIES = 4  # a question is dropped once play has gone on for so many
@@ -52,21 +53,14 @@ def question(
         if not ply.step or ply.sight is Sight.INFERRED:
             break  # the pieces of moves that nobody saw are named instead
         others, enough = readings.get(ply.number, {}), SURE if ply.sight is Sight.SEEN else PLAIN
-        if ply is line and ply.sight is Sight.UNSEEN and not context.expected.guided:
-            enough = _enough(line.back_to(line.number - 1), ply.move)
+        if ply.sight is Sight.UNSEEN and not context.expected.guided:
+            enough = LIKELY_CAPTURE if ply is line else SURE
         due = (context.still and not shown.wrong) or (asked and asked.ply == ply.number)
         still_there = not moved_since >> ply.step.target & 1
         if due and still_there and not ply.step.illegal and sum(others.values()) > 1 - enough:
             return Question(ply.number, (ply.move, *belief.likeliest(others)))
         moved_since |= ply.step.squares
     return None
-
-
-def _enough(line: Ply, move: chess.Move) -> float:
-    """The chance at which that next move, which was not felt to land, can wait for its reply."""
-    board = line.position.board
-    recapture = board.is_capture(move) and board.is_attacked_by(not board.turn, move.to_square)
-    return LIKELY_CAPTURE if recapture else PLAIN
 
 
 def _about_vanished(stories: Sequence[Story], line: Ply, context: Context) -> Question | None:
@@ -78,7 +72,7 @@ def _about_vanished(stories: Sequence[Story], line: Ply, context: Context) -> Qu
     if moved < (ASK_VANISHED if still <= PATIENCE_MS else KEEP_ASKING):
         return None
     likeliest = belief.likeliest(moves)
-    enough = _enough(line, likeliest[0])
+    enough = LIKELY_CAPTURE if line.position.board.is_capture(likeliest[0]) else PLAIN
     # Leave a nearly certain move for the reply to confirm, unless none comes or a partner is waiting.
     left = moves[likeliest[0]] >= enough * moved and not partner and still <= LONG_PAUSE_MS
     return None if left else Question(line.number + 1, likeliest)

@@ -31,12 +31,12 @@ class Gap:
         self.fits_new_game = False
 
     @property
-    def still_open(self) -> list[Story]:
+    def open_stories(self) -> list[Story]:
         """The stories from before the gap, unless so much has been felt since that it is settled."""
         return self._before if self.edges <= _MOST_EDGES else []
 
     def retry(self) -> None:
-        if self.edges and self.still_open:
+        if self.edges and self.open_stories:
             self._search, self.wake = None, self._context.now
 
     def run(self) -> list[Story]:

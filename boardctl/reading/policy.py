@@ -290,10 +290,12 @@ def _only_passed(shown: Ply, story: Story) -> bool:
 def _wait_for_hidden(story: Story, stories: Sequence[Story], missing: chess.Bitboard) -> Millis:
     """A move that was not felt to land is shown once the reply begins, or once it has stood."""
     line = story.line
+    if missing and not missing & line.position.ours:
+        return inf
     chance = belief.chance(stories, lambda one: one.line.number == line.number and one.line.move == line.move)
     chance *= 1 - sum(belief.other_readings((), story).get(line.number, {}).values())
     if missing:
-        return GESTURE_MS if missing & line.position.ours and chance >= OBJECT else inf
+        return GESTURE_MS if chance >= OBJECT else inf
     usual = line.sight is Sight.UNSEEN and line.unseen_captures + line.earlier.unseen > 1
     if chance >= (SHOW_ENDING if line.position.is_over else LIKELY_CAPTURE if usual else SURE):
         return LONG_PAUSE_MS

@@ -138,7 +138,7 @@ class Reader:
             # The piece that had just come down may have gone on to another square.
             before += [story.after(story.event, model.RETAKE) for story in passing[:1]]
             if self._gap and self._no_move_seen:
-                before += self._gap.still_open
+                before += self._gap.open_stories
             self._gap = Gap(before, self._sides, self._context)
             for side in self._sides.values():
                 side.jump_to(switches)

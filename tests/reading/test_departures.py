@@ -1,5 +1,7 @@
 """The board goes with players who do not go by the book."""
 
+import contextlib
+
 import chess
 import pytest
 
@@ -23,11 +25,17 @@ def carry(table, moves, gap=1500):
     table.wait(gap)
 
 
-def outage(table, moves, wait=5000):
+@contextlib.contextmanager
+def switches_lost(table):
     table.send(Fault("mux", "No answer", blinding=True))
-    carry(table, moves)
+    yield
     table.send(Fault("mux"))
     table.table.scan(table.now, table.switches)
+
+
+def outage(table, moves, wait=5000):
+    with switches_lost(table):
+        carry(table, moves)
     table.wait(wait)
 
 
@@ -269,11 +277,9 @@ def test_a_queens_move_that_looked_like_half_a_castling_does_not_hide_kings_on_t
 
 
 def touch_unread(table, touches):
-    table.send(Fault("mux", "No answer", blinding=True))
-    table.touch(touches)
-    table.wait(9000)
-    table.send(Fault("mux"))
-    table.table.scan(table.now, table.switches)
+    with switches_lost(table):
+        table.touch(touches)
+        table.wait(9000)
 
 
 @pytest.mark.parametrize(

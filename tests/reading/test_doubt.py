@@ -102,15 +102,29 @@ def test_a_slow_hand_may_hold_both_pieces_of_a_capture_and_put_them_back(table, 
     assert (table.moves, table.view.reading.question, table.view.record.variations) == (moves, None, ())
 
 
-@pytest.mark.parametrize(("guard", "asked"), [("k7", True), ("3k4", False)])
-def test_a_likely_capture_waits_for_the_reply_only_if_that_could_recapture(guard, asked):
+@pytest.mark.parametrize("guard", ["k7", "3k4"])
+def test_a_likely_capture_waits_for_the_reply_unasked(guard):
     misses_often = Experience(landings=40, unfelt=4, captures=10, unseen=5)
     table = MockTable(f"{guard}/3q3p/8/8/8/8/7P/K2R4 w - - 0 1", experience=misses_often)
     table.play("h3 h6", think=3000)
     table.wait(2000)
     table.touch("-d1")
+    for _ in range(10):
+        table.wait(1000)
+        assert not table.view.reading.question
+    assert table.last_move.startswith("Rxd7")
+
+
+@pytest.mark.parametrize(("victims", "asked"), [("3p4", False), ("3p1p2", True)])
+def test_a_capture_with_no_blink_is_asked_about_only_if_it_would_be_a_guess(victims, asked):
+    no_misses = Experience(landings=40, captures=10, unseen=5)
+    table = MockTable(f"k7/7p/8/{victims}/4P3/8/7P/K7 w - - 0 1", experience=no_misses)
+    table.play("h3 h6", think=3000)
     table.wait(2000)
-    assert bool(table.view.reading.question) == asked
+    table.touch("-e4", gap=1000)
+    table.touch("-h6 +h5")
+    table.wait(4000)
+    assert (bool(table.view.reading.question), bool(table.view.reading.guesses)) == (asked, asked)
 
 
 def test_a_jog_beside_a_moving_pawn_is_no_capture(table):
