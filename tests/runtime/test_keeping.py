@@ -113,11 +113,11 @@ def test_play_after_a_flag_fall_leaves_one_game(tmp_path):
 
 def test_playing_on_past_an_illegal_move_keeps_the_legal_part_and_the_trace(tmp_path):
     with Rig(tmp_path) as rig:
-        rig.play("e4 e5")
+        rig.play("e4 e5 a3 a6")  # after fewer, the rest would look like a diagram that is being set up
         rig.touch("-g1 +g4 -b8 +b5 -f1 +f4 -c8 +c5 -d1 +h4", gap=1500)
         assert not rig.view.reading.in_step
     stored = Store(tmp_path).newest().record
-    assert [move.uci() for move in stored.moves] == ["e2e4", "e7e5"]
+    assert [move.uci() for move in stored.moves] == ["e2e4", "e7e5", "a2a3", "a7a6"]
     assert replayed(tmp_path, stored.key)[0].moves == stored.moves
 
 

@@ -9,13 +9,13 @@ import pytest
 from boardctl.archive.store import Store
 from boardctl.basics import Button
 from boardctl.config import Config
-from boardctl.game.arbiter import Arbiter
 from boardctl.game.commands import Answer, ChangeSetting, NamePlayers, NewGame, Resume, TurnBoard
 from boardctl.game.settings import Settings
 from boardctl.game.view import Phase
 from boardctl.mock.board import MockBoard
 from boardctl.mock.ports import PIECES_FILE
 from boardctl.mock.rig import Rig
+from boardctl.reading.ply import Ply
 from boardctl.rules.squares import OPENING
 from boardctl.runtime.assembly import assemble
 
@@ -280,11 +280,14 @@ def test_a_game_goes_on_after_its_sides_were_swapped(start, pull_plug):
 
 
 def test_a_stored_guess_that_moves_no_piece_does_not_stop_the_start(start, pull_plug, monkeypatch):
-    monkeypatch.setattr(Arbiter, "_playable", lambda self, guess: guess)  # as it was once stored
+    monkeypatch.setattr(Ply, "playable", lambda *_: (chess.Move.from_uci("e4e5"),))  # as it was once stored
     rig = start()
     rig.play("Nh3 Na6 Rg1 e5 f4")
     rig.send(TurnBoard())
     rig.app.flush()
     monkeypatch.undo()
     moves = rig.moves
-    assert pull_plug().moves == moves
+    assert rig.view.record.guesses[0].alternatives
+    rig = pull_plug()
+    rig.wait(5000)
+    assert rig.moves == moves and not any(guess.alternatives for guess in rig.view.record.guesses)
