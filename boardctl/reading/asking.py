@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-import chess
-
 from boardctl.basics import Millis
 from boardctl.reading import belief
 from boardctl.reading.ply import Ply, Sight

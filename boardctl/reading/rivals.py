@@ -77,7 +77,8 @@ def _as_rivals(host: Story, other: Story, known: Container[Hashable]) -> Iterato
     # A rival that is in the way of the host's own moves is possible only together with that story's.
     crossed = squares
     for ply in own if other.rivals else ():
-        crossed |= _crossed(host.line.back_to(ply.number))
+        if step := host.line.back_to(ply.number).step:
+            crossed |= step.crossed
     for rival in other.rivals:
         if not (rival.squares & crossed or rival.numbers & numbers):
             if rival.key not in known:
@@ -92,10 +93,6 @@ def _as_rivals(host: Story, other: Story, known: Container[Hashable]) -> Iterato
             yield Rival(
                 lag + rival.lag, both, *_key_and_numbers(both), differ | off, off, cost, rival.line, host_key
             )
-
-
-def _crossed(ply: Ply) -> chess.Bitboard:
-    return ply.step.crossed if ply.step else 0
 
 
 def _key_and_numbers(plies: tuple[Ply, ...]) -> tuple[frozenset[tuple[int, int, int]], int]:

@@ -18,11 +18,11 @@ import chess
 
 from boardctl.basics import Millis
 from boardctl.reading import model, rivals, waking
-from boardctl.reading.events import Event
-from boardctl.reading.propose import excuses, going_back, illegal, moves, rearranging, starts, touches
+from boardctl.reading.propose import rearranging, touches
+from boardctl.reading.propose.proposer import Proposer, may_hide_events
 from boardctl.reading.story import Context, Story
 from boardctl.reading.switches import Edge, Sides
-from boardctl.rules.squares import OPENING, Orientation
+from boardctl.rules.squares import Orientation
 
 BEAM = 13.0  # a story that costs this much more than the best is dropped
 GUESS_BEAM = 9.0  # a story that costs this much more is extended only by events that were felt
@@ -35,7 +35,7 @@ MOST_SPELLS = 6
 MOST_WORK = 800  # for one observation
 SLICE_WORK = 40
 SLICE_GAP_MS: Millis = 40  # about what one slice takes on a Pi Zero 2
-# An edge that another follows this soon is a piece in passing. If the other is waiting, no more is tried.
+# An edge that another follows this soon is a piece in passing. If the other is waiting, the work is put off.
 OVERTAKEN_MS: Millis = 100
 REFRESH_PLIES = 4  # sleeping rivals are weighed again after so many
 
@@ -46,7 +46,8 @@ class Search:
     def __init__(
         self, stories: Iterable[Story], sides: Sides, seats: Sequence[Orientation], context: Context
     ) -> None:
-        self._sides, self._seats, self._context = sides, seats, context
+        self._sides, self._context = sides, context
+        self._proposer = Proposer(context, sides, seats)
         self._last_edge = context.now
         self._tried_until = context.now  # the last edge after which every story had its turn
         self._refreshed = 0
@@ -180,7 +181,7 @@ class Search:
         yield from repeat(None, len(self._pool) // 2)
         if self._is_overtaken():
             for *_, story in self._queue:
-                story.skipped = not story.spell and _may_hide_events(story, 0) and self._is_near(story)
+                story.skipped = not story.spell and may_hide_events(story, 0) and self._is_near(story)
         else:
             self._tried_until = self._last_edge
             for story in stories:
@@ -213,31 +214,13 @@ class Search:
             if guessing:
                 proposals = self._guesses(story)
             elif story.spell:
-                proposals = self._ends(story)
+                proposals = self._proposer.ends(story)
             else:
-                proposals = self._felt(story)
-                if _may_hide_events(story, context.still):
+                proposals = self._proposer.felt(story)
+                if may_hide_events(story, context.still):
                     heappush(queue, (story.rank + 1000, True, next(self._order), story))
             yield from self._try(proposals)
             yield None
-
-    def _felt(self, story: Story) -> Iterator[Story | None]:
-        context = self._context
-        if targets := moves.landings(story):
-            explained = False
-            for new in moves.seen(story, context, targets):
-                explained |= bool(new and story.missing >> new.line.move.from_square & 1)
-                yield new
-            if story.rivals and story.focus == chess.BB_ALL:
-                yield from waking.by_landing(story, targets, explained=explained)
-        if story.touches and story.missing:
-            yield from touches.fallen_back(story)
-        if context.still and story.extra:
-            yield from moves.parked(story, context)
-        if not story.line.number and story.event is not Event.START and not story.wrong:
-            yield from starts.seated(story, context, self._sides, self._seats)
-        if going_back.is_picked_up(story) or (context.chess960 and not story.wrong):
-            yield from going_back.retaken(story, context)
 
     def _is_near(self, story: Story) -> bool:
         return story.skipped or story.best_case(self._tried_until) <= self._best_play + GUESS_BEAM
@@ -247,43 +230,8 @@ class Search:
         tried = story.wrong, story.touches, bool(self._context.still)
         explained = story.plain and story.extra and self._best_fit < story.rank
         if self._is_near(story) and tried != story.tried and (story.skipped or not explained):
-            yield from self._propose_guesses(story)
+            yield from self._proposer.unfelt(story, lambda: self._best_fit)
             story.tried = tried
-
-    def _propose_guesses(self, story: Story) -> Iterator[Story | None]:
-        context = self._context
-        if story.rivals and story.focus == chess.BB_ALL:
-            yield from waking.by_mismatch(story, every=bool(story.extra) and self._best_fit > story.rank - 5)
-        if not going_back.is_picked_up(story) and story.focus == chess.BB_ALL:
-            yield from going_back.retaken(story, context)
-        yield from moves.hidden(story, context)
-        if story.focus != chess.BB_ALL:
-            return
-        yield from illegal.illegal(story, context, side_known=starts.is_side_known(self._seats))
-        if context.still and not story.line.number and not story.extra:
-            yield from starts.seated(story, context, self._sides, self._seats)
-        if story.extra or (story.wrong and _may_have_captured(story)):
-            yield from moves.from_stuck_switches(story, context)
-            paid, restarted = story.paid - story.claimable, story.event is Event.START and story.line.number
-            one_hand = context.still or not story.missing & story.line.position.theirs
-            if paid + model.UNDERPROMOTION < self._best_fit and one_hand and not restarted:
-                room = min(self._best_fit, context.limit) + 2 - paid
-                yield from excuses.other_pasts(story, context, self._sides, self._seats, room)
-
-    def _ends(self, story: Story) -> Iterator[Story]:
-        context = self._context
-        if (
-            story.line.number
-            or story.line.start.occupied & ~OPENING
-            or not (context.expected.odds or len(self._seats) > 1)
-        ):
-            yield from going_back.put_back(story, context)
-            yield from rearranging.set_up(story, context)
-            yield from rearranging.signalled(story, context)
-        else:
-            yield from starts.seated(story, context, self._sides, self._seats)
-            if context.still and story.extra.bit_count() == story.missing.bit_count() == 1:
-                yield from going_back.put_back(story, context)  # the first move may have ended it
 
     def _admit(self, story: Story) -> bool:
         """Offer a story to the beam.
@@ -343,26 +291,6 @@ class Search:
             if len(group) > 1:
                 yield from rivals.fold(group[0], group[1:])
         self._stories = kept
-
-
-def _may_hide_events(story: Story, still: Millis) -> bool:
-    """Whether it is time to try the events that the switches did not plainly show."""
-    line, position = story.line, story.line.position
-    # What looks like a victim in a hand may be the reply to a move that left no edge at all.
-    if not story.plain or story.skipped or (story.unfelt & position.ours and story.missing & position.theirs):
-        return True
-    if not (still and (story.wrong or story.passed)):
-        return False
-    held = (
-        line.landings
-        and story.event is not Event.CATCH_UP
-        and not (story.extra or story.touches or story.owed)
-    )
-    return not held or still >= (model.SETTLING_MS if line.has_missed else model.PONDERED_MS)
-
-
-def _may_have_captured(story: Story) -> bool:
-    return any(story.line.position.theirs >> touch.square & 1 for touch in story.touches)
 
 
 def _present(story: Story) -> Hashable:

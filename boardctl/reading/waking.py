@@ -10,6 +10,8 @@ from boardctl.reading import rivals
 from boardctl.reading.story import Context, Rival, Story
 from boardctl.reading.switches import Edge
 
+_TWO_ON_A_FILE = chess.BB_A1 | chess.BB_A2
+
 
 def by_edges(story: Story, edges: list[Edge], context: Context) -> Iterator[Story | None]:
     """Those that differ on an edge's square.
@@ -43,7 +45,7 @@ def by_mismatch(story: Story, *, every: bool) -> Iterator[Story | None]:
     for origin in chess.scan_reversed(story.missing & position.ours):
         squares |= position.reach(origin) | position.board.attacks_mask(origin)
         if position.board.pawns >> origin & 1:  # its way may be free in a rival
-            squares |= 0x101 << origin + 8 if position.board.turn else 0x101 << origin >> 16
+            squares |= _TWO_ON_A_FILE << origin + 8 if position.board.turn else _TWO_ON_A_FILE << origin >> 16
     return rivals.wake(
         story,
         lambda rival: rival.squares & squares or (reply_begun and _unfelt_movers(rival, story)),

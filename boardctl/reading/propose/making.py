@@ -106,13 +106,9 @@ def _sight(story: Story, step: Step, left: Millis) -> tuple[Sight, Millis]:
     if step.castling and step.origin == step.target and step.fills & story.extra:
         return Sight.SEEN, switches.changed_at(step.fills)  # in Chess960 the rook alone may move
     blink = next((touch for touch in story.touches if touch.square == step.target), None)
-    # A blink that comes well after the reply has begun is the recapture's.
-    if (
-        closed
-        and blink
-        and left < blink.at + model.SAME_TOUCH_MS < _reply_began(story, step, left) + 2 * model.SAME_TOUCH_MS
-    ):
-        return Sight.SEEN, blink.at
+    if closed and blink and blink.at > left - model.SAME_TOUCH_MS:
+        recapture = blink.at >= _reply_began(story, step, left) + model.SAME_TOUCH_MS
+        return (Sight.UNSEEN, left) if recapture else (Sight.SEEN, blink.at)
     return Sight.UNSEEN if closed else Sight.UNFELT, left
 
 
