@@ -100,6 +100,11 @@ class LetStand(Command):
 
 
 @dataclass(frozen=True, slots=True)
+class ConfirmPieces(Command):
+    """The unverified squares hold the pieces that the board has named."""
+
+
+@dataclass(frozen=True, slots=True)
 class ChooseResult(Command):
     """The answer to `Verdict.contested`: whether the later line counts, or the game as it first ended."""
 

@@ -218,6 +218,9 @@ class Game:
     def let_stand(self, now: Millis) -> None:
         self._reading().let_stand(now)
 
+    def confirm_pieces(self, now: Millis) -> None:
+        self._reading().confirm_pieces(now)
+
     def turn_board(self, now: Millis) -> None:
         if not self.moves or self.report.arranging:
             self._face(turned=not self._orientation.turned)

@@ -181,6 +181,8 @@ class Table:
                 game.take_back(now, plies_to_take_back(self.view))
             case do.LetStand():
                 game.let_stand(now)
+            case do.ConfirmPieces():
+                game.confirm_pieces(now)
             case do.ChooseResult(later=True):
                 game.sheet.choose_shown(game.on_wood(now))
             case do.ChooseResult() | do.KeepResult():

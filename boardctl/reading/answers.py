@@ -39,6 +39,20 @@ def let_stand(story: Story) -> Iterator[Story]:
     yield new
 
 
+def pieces_are(story: Story, shown: Story, squares: chess.Bitboard) -> Iterator[Story]:
+    """The players say that these squares are as in `shown`. It counts for little, as it closes a card."""
+    differs = story.line.position.differing(shown.line.position) & squares
+    if differs or story.objected or story.switches is not shown.switches:
+        yield story.after(story.event, model.UNCHECKED)
+        return
+    new, more = story.after(story.event), model.UNCHECKED
+    new.rivals = tuple(
+        one._replace(lag=one.lag + more, cost=one.cost + more) if one.squares & squares else one
+        for one in story.rivals
+    )
+    yield new
+
+
 def arranged(story: Story) -> Iterator[Story]:
     """The players say that every piece is in its place, so the switches that disagree are wrong."""
     new = story.after(Event.START, line=story.line.missing(story.missing, story.switches.worked))

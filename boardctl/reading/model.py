@@ -30,7 +30,7 @@ ARRIVED_FIRST: Final = 5.0  # on its new square, before its old one opened
 # Touches that are no part of a move. Each is for one given square.
 STRAIGHTEN: Final = counted.STRAIGHTEN
 WHILE_HOLDING: Final = counted.WHILE_HOLDING  # added if the player to move has a piece in the hand
-FALLEN: Final = 3.0  # a piece that was knocked over with others is stood up
+FALLEN: Final = 3.0  # a piece that was knocked over with others is stood up, or one is checked as asked
 FROM_FALLEN: Final = 5.0  # a piece that seemed to be knocked over was making a move after all
 SETTLE: Final = 1.0  # the piece that has just landed is straightened, or exchanged for a queen
 LOOSE: Final = 6.5  # a switch opened for less time than a hand takes
@@ -44,6 +44,7 @@ BRUSH: Final = counted.BRUSH  # a standing piece was shifted, which is a landing
 ASKED_TOUCH: Final = 0.2  # the piece that the board asked about was touched
 UNHEEDED: Final = 1.5  # the piece that the board asked about moved on, and was not felt to leave
 SLIP: Final = 12.0  # a button was pressed by mistake
+UNCHECKED: Final = 2.5  # the players said that the pieces were right, without looking
 
 PARK_AT_EDGE: Final = 6.5
 PARK: Final = 13.0

@@ -209,6 +209,13 @@ class Reader:
         self._search.observe(now, answers.let_stand)
         self._update(now, at_once=True)
 
+    def confirm_pieces(self, now: Millis) -> None:
+        """The players say that the unverified squares hold what is shown."""
+        shown = self._policy.shown
+        if squares := self._policy.unverified.squares(shown):
+            self._search.observe(now, lambda story: answers.pieces_are(story, shown, squares))
+            self._update(now)
+
     def may_turn(self) -> bool:
         shown = self._policy.shown
         if self._may_turn[0] != shown.line.key:
@@ -274,6 +281,10 @@ class Reader:
         policy, stories, before = self._policy, self._search.stories, self._policy.taken_back_at
         policy.run(stories, now, -inf if at_once else self._last_edge, busy=self._search.busy)
         self._report, self._context.asked = None, policy.question
+        if policy.shown.line.sight is Sight.INFERRED:
+            self._context.to_check |= policy.unverified.squares(policy.shown)
+        else:
+            self._context.to_check = 0
         if policy.taken_back_at != before:
             chosen, number = self._context.promotions, policy.shown.line.number
             self._context.promotions = {ply: piece for ply, piece in chosen.items() if ply <= number}

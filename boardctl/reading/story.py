@@ -72,6 +72,7 @@ class Context:
     chess960: bool = False
     arranged: bool = False  # the players have said that the pieces stand ready
     asked: Question | None = None
+    to_check: chess.Bitboard = 0  # the players were asked to check these after moves that nobody saw
     promotions: dict[int, chess.PieceType] = field(default_factory=dict)  # chosen pieces, by ply
     answered: tuple[int, chess.Move, Millis] | None = None  # the ply that the players last named, and when
     unmirrored: deque[int] = field(default_factory=lambda: deque(maxlen=16))  # keys of lines that cannot be

@@ -44,6 +44,7 @@ LINES = {
     "promote n": do.Promote(chess.KNIGHT),
     'answer {"move": "e2e4"}': do.Answer(E4),
     "let-stand": do.LetStand(),
+    "confirm-pieces": do.ConfirmPieces(),
     'choose-result {"later": true}': do.ChooseResult(True),
     "keep-result": do.KeepResult(),
     "restore-flag": do.RestoreFlag(),

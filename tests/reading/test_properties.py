@@ -33,6 +33,7 @@ COMMANDS = [
     commands.TurnBoard(),
     commands.Proceed(),
     commands.LetStand(),
+    commands.ConfirmPieces(),
     commands.Promote(chess.KNIGHT),
     commands.Promote(chess.QUEEN),
 ]

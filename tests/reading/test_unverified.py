@@ -5,7 +5,7 @@ import itertools
 import chess
 import pytest
 
-from boardctl.game.commands import Fault
+from boardctl.game.commands import ConfirmPieces, Fault
 from boardctl.game.start import Start
 from boardctl.game.table import Table
 from boardctl.mock.hands import STYLES, perform
@@ -177,3 +177,22 @@ def test_a_piece_that_left_in_an_outage_is_unverified_unless_it_is_making_a_move
     table.table.scan(table.now, table.switches)
     table.touch("-g1 +f3")
     assert (table.last_move, unverified(table)) == ("Nf3", "")
+
+
+def test_exchanging_pieces_as_the_board_asks_does_not_change_its_mind():
+    table = calm("e4 e6 Qg4 f5 Qxf5")
+    outage(table, "d8e7 f5e6 e7e6 e1e2 g7g5", wait=10_000)
+    shown = table.view.board.fen()
+    assert {"e6", "g5"} <= set(unverified(table).split())
+    table.touch("-g5 -e6 +g5 +e6")
+    table.wait(5000)
+    assert table.view.board.fen() == shown
+
+
+def test_saying_that_the_pieces_are_right_counts_against_the_other_readings():
+    table = calm("c4 c5 Qb3 Qa5 Qxb7 d5 Qxc8+ Qd8 Qd7+ Kxd7 Nf3")
+    outage(table, "d5c4 h2h4 c4c3 e2e4 c3b2", wait=10_000)
+    assert table.last_move == "cxb2"
+    table.send(ConfirmPieces())
+    carry(table, "f1d3", gap=3000)
+    assert table.view.sans[-2:] == ("cxb2", "Bd3")

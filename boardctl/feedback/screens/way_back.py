@@ -102,6 +102,5 @@ def unverified(scene: Scene) -> Screen:
         say("Then {side} moves.", side=named.side(view.board.turn)),
     )
     card = Card(say("Check the pieces"), text)
-    return Screen(
-        card, {Button.BACK: DIAGRAM, Button.OK: Choice(say_as("button", "All right"), then=Then.BACK)}
-    )
+    confirm = Choice(say_as("button", "All right"), commands.ConfirmPieces(), then=Then.BACK)
+    return Screen(card, {Button.BACK: DIAGRAM, Button.OK: confirm})

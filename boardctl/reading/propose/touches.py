@@ -98,7 +98,7 @@ def _blink(story: Story, square: int, at: Millis, context: Context) -> float:
     ):
         return model.ASKED_TOUCH
     fell_together = at - lifted > model.SAME_TOUCH_MS and story.mixed >> square & 1
-    if story.switches.fallen >> square & 1 or fell_together:
+    if (story.switches.fallen | context.to_check) >> square & 1 or fell_together:
         return model.FALLEN
     if (
         line.step
