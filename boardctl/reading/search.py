@@ -277,7 +277,8 @@ class Search:
             if story.spell:
                 spells += 1
                 near = spells <= MOST_SPELLS and story.rank <= self._best_play + SPELL_BEAM
-                near = near or (not story.line.number and rearranging.may_be_diagram(ranked[0].line))
+                if not (story.line.number or story.spell.awaited):
+                    near = rearranging.keeps_no_game(ranked[0], near=near)
                 if near and story.rank <= self._best + LOST:
                     kept.append(story)
             elif story.rank <= self._context.limit or self._awaits_its_turn(story):

@@ -280,3 +280,17 @@ def test_a_piece_that_is_straightened_long_after_an_unfelt_move_was_not_taken_by
     table.touch("-a7 +a6")
     table.wait(4000)
     assert (table.last_move, table.view.reading.mistake) == ("a6", None)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_game_of_two_plies_that_is_swept_away_is_no_diagram(seed):
+    table = Sitting(seed)
+    table.play_on(2)
+    for squares, occupied in (table.switches, False), (OPENING, True):
+        table.wait(8000)
+        for square in table.shuffled(squares):
+            table.set_square(square, occupied)
+            table.wait(1000)
+    table.wait(3000)
+    table.play("c4")
+    assert [len(game.moves) for game in table.filed] == [2]

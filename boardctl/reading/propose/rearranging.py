@@ -137,13 +137,19 @@ def _is_usual(line: Ply) -> bool:
     return not line.start.occupied & ~OPENING and line.start.occupied.bit_count() > 24
 
 
-def may_be_diagram(best: Ply) -> bool:
-    """Whether the moves of that line may only be the first pieces of a diagram that is being set up."""
-    if best.number > _DIAGRAM_PLIES:
+def keeps_no_game(best: Story, *, near: bool) -> bool:
+    """Whether the story with no move stays in the beam. `near` says whether its cost alone would keep it.
+
+    It is given longer while the best story's moves may be only the first pieces of a diagram. It ends once
+    that story's game is being cleared away, so that a short game is not lost.
+    """
+    line = best.line
+    if line.number and best.spell and best.spell.lifts >= _CLEARING_LIFTS:
         return False
-    return best.number < _REAL_START_PLIES or any(
-        ply.illegal for ply in best.back_to(_REAL_START_PLIES).backwards()
-    )
+    if near or line.number < _REAL_START_PLIES:
+        return True
+    first_plies = line.back_to(_REAL_START_PLIES).backwards() if line.number <= _DIAGRAM_PLIES else ()
+    return any(ply.illegal for ply in first_plies)
 
 
 def set_up(story: Story, context: Context) -> Iterator[Story]:
