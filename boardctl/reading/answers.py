@@ -23,7 +23,7 @@ def move_was(story: Story, context: Context, number: int, move: chess.Move) -> I
         story = moves.legal(story, context, move.from_square, move.to_square) or story
     if story.line.number < number or story.line.back_to(number).move != move:
         yield story.after(story.event, model.SLIP)
-    elif story.line.number == number and story.line.hidden:
+    elif story.line.number == number and story.line.sight is not Sight.SEEN:
         yield story.after(story.event, line=replace(story.line, sight=Sight.TOLD))
     else:
         yield story

@@ -57,6 +57,8 @@ def other_readings(stories: Sequence[Story], shown: Story) -> dict[int, Readings
     """For each ply of `shown` that may have been something else, what else, and with what chance."""
     found: dict[int, Readings] = defaultdict(lambda: defaultdict(float))
     line, total, mass = shown.line, 1.0, 0.0
+    if _ended_unwatched(line):
+        found[line.number][None], total = model.LONGER_LINE, total + model.LONGER_LINE
     for story in stories:
         if story is shown or story.rank > shown.rank + MOST_LAG or not _fits_as_well(story, shown):
             continue
@@ -97,6 +99,12 @@ def other_readings(stories: Sequence[Story], shown: Story) -> dict[int, Readings
         for move, weight in readings.items():
             found[number][move] += weight * share
     return found
+
+
+def _ended_unwatched(line: Ply) -> bool:
+    """Whether the game ended after a long run of moves that nobody saw, which no later move can bear out."""
+    plies = line.since(line.number - model.SURE_PLIES - 1) if line.sight is Sight.INFERRED else []
+    return sum(ply.sight is Sight.INFERRED for ply in plies) > model.SURE_PLIES and line.position.is_over
 
 
 def _fits_as_well(story: Story, shown: Story) -> bool:

@@ -134,6 +134,8 @@ GAP_LOST_BEFORE_PLAY: Final = 2.0
 GAP_LOST: Final = 7.0  # while the switches were not read, pieces were moved that made no moves
 NEW_GAME: Final = 3.0  # or they were set up again
 HELD_IN_GAP: Final = 3.0  # a piece was in a hand when the switches came back
+SURE_PLIES: Final = 4  # more moves than this that nobody saw may hide any exchange
+LONGER_LINE: Final = 0.15  # the odds that they were really more moves than catching up tries
 
 # What a story can expect to pay for a square that it has yet to explain.
 LIFTED: Final = 1.8

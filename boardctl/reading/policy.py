@@ -223,10 +223,10 @@ class Policy:
         if self._weighed[0] is stories and self._weighed[1] is story:
             return
         self._weighed = stories, story
-        if len(stories) == 1 and not story.rivals:
-            self.readings, self.guesses = {}, ()
-            return
         self.readings, last = belief.other_readings(stories, story), self.shown.line.number
+        if not self.readings:
+            self.guesses = ()
+            return
         if last and self._context.still >= UNANSWERED_MS and not story.wrong and last + 1 in self.readings:
             # Play has stopped, perhaps after one more move that left no edge of its own.
             own = self.readings.setdefault(last, {})

@@ -7,6 +7,7 @@ import pytest
 
 from boardctl.basics import UserError
 from boardctl.game.commands import Fault, LetStand, NewGame, TurnBoard
+from boardctl.game.rated import rests_on_guess
 from boardctl.game.replay import replay
 from boardctl.game.trace import parse_trace
 from boardctl.game.view import Phase
@@ -321,3 +322,15 @@ def test_a_piece_that_goes_on_as_an_outage_begins_has_made_one_move(table):
     touch_unread(table, "-g1 +c3")
     table.wait(5000)
     assert table.moves == "e4 e5 Ne2 Nf6 Nec3"
+
+
+@pytest.mark.parametrize(("seen", "guessed"), [("e4", True), ("e4 e5 Bc4 Nc6", False)])
+def test_a_mate_is_only_a_guess_after_many_moves_that_nobody_saw(table, seen, guessed):
+    table.play(seen)
+    outage(table, " ".join(["e7e5", "f1c4", "b8c6", "d1h5", "g8f6", "h5f7"][len(seen.split()) - 1 :]), 20_000)
+    record = table.view.record
+    assert (record.result, rests_on_guess(record), table.view.reading.in_step) == (
+        "1-0",
+        guessed,
+        not guessed,
+    )

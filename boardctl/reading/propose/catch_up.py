@@ -18,7 +18,6 @@ from boardctl.reading.position import Position, Step
 from boardctl.reading.story import Context, Story
 
 MOST_PLIES = 8
-SURE_PLIES = 4  # a longer line with a capture may hide any exchange, so every square is unverified
 _SPARE_PLIES = 3  # beyond one for each square that was left
 _MOST_LINES = 24
 _MOST_NODES = 12_000
@@ -62,7 +61,7 @@ class CatchUp:
         story.owed, story.touches, story.objected, story.mixed = 0, (), 0, 0
         if any(step.victim for step in steps):
             story.mixed = (
-                chess.BB_ALL if len(steps) > SURE_PLIES else sum({1 << step.target for step in steps})
+                chess.BB_ALL if len(steps) > model.SURE_PLIES else sum({1 << step.target for step in steps})
             )
         end = root.switches, line.position.key
         if end not in self._found or story.paid < self._found[end].paid:
