@@ -124,8 +124,15 @@ def labels(view: View) -> list[str]:
     return list(map(numbered, queries.move_numbers(view.record), view.sans))
 
 
+def request(view: View) -> str:
+    """What an open question asks for, where there is room for only one line."""
+    if (asked := queries.to_centre(view)) and asked.captured:
+        # Translators: pick it up for a moment, so that the board feels it
+        return say("Lift the {piece}", piece=named.piece(asked.piece.piece_type if asked.piece else None))
+    return centre(view)
+
+
 def centre(view: View, *, short: bool = False) -> str:
-    """The request that an open question makes, if there is one."""
     if not (asked := queries.to_centre(view)):
         return ""
     piece = named.piece(asked.piece.piece_type if asked.piece else None)

@@ -1,8 +1,10 @@
-"""When to ask the players to centre a piece, which shows where it went."""
+"""When to ask the players about a move. Mostly they need only centre its piece."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+
+import chess
 
 from boardctl.basics import Millis
 from boardctl.reading import belief
@@ -47,17 +49,24 @@ def question(
         return None
     if shown.missing and (vanished := _about_vanished(stories, line, context)):
         return vanished
+    later: set[chess.Move] = set()
     for ply in line.since(line.number - ASKED_PLIES - 1)[::-1]:
         if not ply.step or ply.sight is Sight.INFERRED:
             break  # the pieces of moves that nobody saw are named instead
         others, enough = readings.get(ply.number, {}), SURE if ply.sight is Sight.SEEN else PLAIN
         if ply.sight is Sight.UNSEEN and not context.expected.guided:
             enough = LIKELY_CAPTURE if ply is line else SURE
-        due = (context.still and not shown.wrong) or (asked and asked.ply == ply.number)
-        still_there = not moved_since >> ply.step.target & 1
-        if due and still_there and not ply.step.illegal and sum(others.values()) > 1 - enough:
-            return Question(ply.number, (ply.move, *belief.likeliest(others)))
+        due = context.still and not shown.wrong
+        if asked and asked.ply == ply.number:  # a hand may be on its way, so a small gain does not end it
+            due, enough = True, 1 - (1 - enough) / 4
+        if due and not ply.step.illegal and (doubt := sum(others.values())) > 1 - enough:
+            found = Question(ply.number, (ply.move, *belief.likeliest(others)), moved_since)
+            # If a candidate was also played later, the players could not tell which one is meant.
+            nameable = len(found.candidates) > 1 and later.isdisjoint(found.candidates)
+            if ply.move in found.by_centring or (nameable and doubt > 1 - SURE):
+                return found
         moved_since |= ply.step.squares
+        later.add(ply.move)
     return None
 
 

@@ -41,10 +41,18 @@ class Expectation:
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    """The moves that `ply`, counted from 1, may have been. Centring the piece would show which."""
+    """The moves that `ply`, counted from 1, may have been."""
 
     ply: int
     candidates: tuple[chess.Move, ...]  # the likeliest first
+    gone: chess.Bitboard = 0  # a piece that went to one of these squares has since moved on, or been taken
+
+    @property
+    def by_centring(self) -> tuple[chess.Move, ...]:
+        """The candidates that centring the piece would show. Only a player can name the others."""
+        if len(self.candidates) > 1 and len({move.to_square for move in self.candidates}) == 1:
+            return ()
+        return tuple(move for move in self.candidates if not self.gone >> move.to_square & 1)
 
 
 @dataclass(frozen=True, slots=True)

@@ -234,6 +234,12 @@ def question(**options):
     return reported(after(KNIGHT_OUT, "-g5", **options), question=Question(7, CAPTURES), in_step=False)
 
 
+@scene
+def which_move(**options):
+    moves = tuple(map(chess.Move.from_uci, ("e4d5", "c3d5")))
+    return reported(after("e4 d5 Nc3 a6 exd5", **options), question=Question(5, moves), in_step=False)
+
+
 def guessing(face, ply, *alternatives, **fields):
     guesses = (Guess(ply, tuple(map(chess.Move.from_uci, alternatives))),)
     face.extras["record"] = replace(face.view.record, guesses=guesses)

@@ -53,8 +53,10 @@ def test_it_is_steady_and_is_sounded_and_spoken_once():
 def test_a_running_clock_keeps_the_display():
     face = scenes.question(clock="5+0")
     face.wait(40_000)
-    assert face.layout.body.white.time and face.layout.body.note == "Centre the knight"
+    assert face.layout.body.white.time and face.layout.body.note == "Lift the knight"
     assert face.lights["amber"] == "f7 h7"
+    reported(face, question=asked(7, "g5f3 g5h3"))  # sliding a piece that has captured would show nothing
+    assert face.layout.body.note == "Centre the knight"
 
 
 def test_six_squares_fit_beside_a_paused_clock():
@@ -67,8 +69,25 @@ def test_six_squares_fit_beside_a_paused_clock():
 
 
 def test_pieces_of_two_kinds_are_not_named():
+    face = reported(after("e4 d5 Nc3 a6 exd5"), question=asked(5, "e4d5 c3b5"))
+    assert face.words.startswith("Centre the piece") and face.lights == {"amber": "b5 d5"}
+
+
+def test_moves_that_end_on_one_square_are_named_and_not_centred():
     face = reported(after("e4 d5 Nc3 a6 exd5"), question=asked(5, "e4d5 c3d5"))
-    assert face.words.startswith("Centre the piece") and face.lights == {"amber": "d5"}
+    assert face.words == "Which move? e4→d5 or c3→d5"
+    assert pressed(face, UP, DOWN, OK) == [do.Answer(chess.Move.from_uci("c3d5"))]
+    face = reported(after("e4 d5 Nc3 a6 exd5", clock="5+0"), question=asked(5, "e4d5 c3d5"))
+    assert face.layout.body.note == "Which move?"
+
+
+def test_with_no_buttons_only_what_a_hand_can_answer_is_asked():
+    gone = replace(asked(7, "g5f7 g5h7"), gone=chess.BB_H7)
+    face = reported(after(f"{KNIGHT_OUT} Nxf7", without="buttons"), question=gone)
+    assert face.words.endswith("Likely on f7.") and face.lights == {"amber": "f7"}
+    plain = after("e4 d5 Nc3 a6 exd5", without="buttons")
+    face = reported(after("e4 d5 Nc3 a6 exd5", without="buttons"), question=asked(5, "e4d5 c3d5"))
+    assert (face.layout, face.lights, face.tunes) == (plain.layout, plain.lights, plain.tunes)
 
 
 def test_the_request_stays_when_its_move_is_read():
@@ -115,7 +134,7 @@ def test_a_guessed_mate_says_so_and_one_press_confirms_it():
 
 def test_an_open_question_does_not_hide_the_result():
     face = reported(scenes.guessed_mate(), question=asked(7, "h5f7 h5h7"))
-    assert "This result is a guess. Centre the queen White wins" in face.words
+    assert "This result is a guess. Lift the queen White wins" in face.words
     assert face.lights == {"amber": "f7 h7"}
     face = scenes.question(clock="1+0")
     face.wait(70_000)

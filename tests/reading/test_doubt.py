@@ -136,3 +136,37 @@ def test_a_jog_beside_a_moving_pawn_is_no_capture(table):
     table.touch("+e5")
     table.wait(4000)
     assert table.last_move == "e5"
+
+
+def missing_landings(moves):
+    table = MockTable(experience=Experience(40, 4, 10, 5))
+    table.play(moves, think=3000)
+    table.wait(3000)
+    return table
+
+
+def test_a_piece_that_may_have_been_taken_since_is_asked_about_by_its_move():
+    table = missing_landings("Nf3 a6 a3")
+    table.touch("-g7")
+    table.wait(2500)
+    table.touch("-f3 +g5")
+    table.wait(2000)
+    question = table.view.reading.question
+    assert (question.ply, [move.uci() for move in question.by_centring]) == (4, ["g7g6"])
+    table.send(Answer(chess.Move.from_uci("g7g5")))
+    assert (table.moves, table.view.reading.in_step) == ("Nf3 a6 a3 g5 Nxg5", True)
+
+
+@pytest.mark.parametrize("held_ms", [400, 1000, 2000])
+def test_a_piece_that_is_lifted_as_asked_makes_no_second_move(held_ms):
+    table = missing_landings("e4 e5 Be2 Qh4 b3")
+    table.touch("-h4")
+    table.wait(1200)
+    table.touch("-a2 +a3")
+    table.wait(2000)
+    assert table.view.reading.question.ply == 6
+    table.touch("-e4")
+    table.wait(held_ms)
+    table.touch("+e4")
+    table.wait(5000)
+    assert (table.view.sans[5:], table.view.reading.in_step) == (("Qxe4", "a3"), True)

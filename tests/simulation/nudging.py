@@ -10,7 +10,7 @@ from dataclasses import replace
 import chess
 
 from boardctl.basics import Button
-from boardctl.feedback.display.layout import Card, Play, Promotion
+from boardctl.feedback.display.layout import Card, Play, Promotion, Rows
 from boardctl.feedback.presenter import Presenter
 from boardctl.reading.experience import NO_EXPERIENCE
 from tests.simulation.hands import Hands
@@ -75,6 +75,8 @@ class NudgingPlayers:
         words = _words(body)
         if words.startswith("Check the pieces") and self._confirm(words):
             return True
+        if words.startswith("Which move?"):
+            return self._pick()
         if kind := re.search(r"Centre (?:the )?(\w+)", words):
             square = self._piece_meant(kind[1], words, frame)
         elif not (isinstance(body, Card) and (square := self._piece_missed(words, frame)) is not None):
@@ -87,19 +89,34 @@ class NudgingPlayers:
         if square is None or self._tries == MOST_TRIES:
             return False
         self._wait(self._rng.uniform(*REACTION_MS))
-        self.hands.replace(square) if "lift it" in words.lower() else self.hands.centre(square)
+        self.hands.replace(square) if "lift" in words.lower() else self.hands.centre(square)
         self._tries += 1
         self.nudges += bool(self.hands.plies)
         self._feed()
         return True
 
+    def _pick(self):
+        """They choose a move that they remember making, or else close the request."""
+        self.requests += 1
+        self._wait(self._rng.uniform(*REACTION_MS))
+        self._press_labelled("Pick")
+        rows = self.table.output.layout.body
+        if not isinstance(rows, Rows):
+            return True
+        paths = [path.replace("→", "") for _, path in rows.rows]
+        recent = [ply.move.uci()[:4] for ply in self.hands.plies[-REMEMBERED_PLIES:]]
+        if made := [move for move in recent if move in paths]:
+            for button in [Button.DOWN] * ((paths.index(made[-1]) - rows.cursor) % len(paths)) + [Button.OK]:
+                self._press(button)
+            return True
+        self._press(Button.BACK)
+        self._press_labelled("Close")
+        return False
+
     def _confirm(self, words):
         """Whether they could say that the pieces stand as the card has them."""
-        buttons = [button for button, label in self.table.output.layout.keys if label == "All right"]
         right = all(self.hands.board.piece_at(at) == piece for at, piece in named_pieces(words).items())
-        if buttons and right:
-            self._press(buttons[0])
-        return bool(buttons and right)
+        return right and self._press_labelled("All right")
 
     def _piece_meant(self, kind, words, frame):
         """One of that kind from a white square; failing that, on a likely one, or the last moved."""
@@ -133,6 +150,12 @@ class NudgingPlayers:
     def _latest(self, squares):
         moved = [square for square in self._arrived if squares >> square & 1]
         return moved[-1] if moved else chess.lsb(squares)
+
+    def _press_labelled(self, label):
+        buttons = [button for button, text in self.table.output.layout.keys if text == label]
+        for button in buttons:
+            self._press(button)
+        return bool(buttons)
 
     def _press(self, button):
         self.table.press(button)

@@ -47,11 +47,11 @@ def screen(scene: Scene) -> Screen:
         keys[Button.UP] = Choice(say_as("button", "Change"), opens=menu.which_result)
     elif _asks_to_confirm(view) and allows(view, confirming, scene.now):
         how = say("Confirm it, if it is right.") if scene.outputs.buttons else say("Confirm it on the page.")
-        last = lines(words.doubt(view.record), words.centre(view) or how)
+        last = lines(words.doubt(view.record), words.request(view) or how)
         keys[Button.UP] = Choice(say_as("button", "Confirm"), confirming)
     elif view.record.ignored_flag:
         last, keys[Button.UP] = say("A flag was ignored."), menu.FLAG
-    elif request := words.centre(view):
+    elif request := words.request(view):
         last, keys[Button.UP] = request, menu.ANSWER
     score, why = words.score(view.record.result), words.reason(view.record, words.last_move(view))
     # Translators: "This line" is a sequence of moves that is tried after the game

@@ -33,8 +33,7 @@ def feel(story: Story, edge: Edge, context: Context) -> None:
         answers = square == context.asked_about(story.line) and not story.missing & story.line.position.ours
         cost = model.ASKED_TOUCH if answers else model.CENTRE
         _touch(story, square, edge.at, min(cost, _blink(story, square, edge.at, context)), woke=True)
-        if story.line.hidden and story.line.step and story.line.step.target == square:
-            story.line = replace(story.line, sight=Sight.TOLD)
+        _note_shown(story, square)
     elif bit & story.spare:
         story.spare, story.stuck = story.spare ^ bit, story.stuck & ~bit
         story.cost += model.WOKEN_ORIGIN if chess.BB_KING_ATTACKS[square] & story.unfelt else model.CENTRE
@@ -54,7 +53,10 @@ def feel(story: Story, edge: Edge, context: Context) -> None:
             if (step := story.line.step) and bit & step.squares and story.went_back < story.line.landed:
                 story.line = story.line.landing_at(edge.at)  # a move lands with its last part
         elif edge.closed:
-            _touch(story, square, edge.at, _blink(story, square, edge.at, context))
+            cost = _blink(story, square, edge.at, context)
+            _touch(story, square, edge.at, cost)
+            if cost == model.ASKED_TOUCH:
+                _note_shown(story, square)
             if not story.switches.fallen & bit:
                 story.cost += model.holding(edge.at - story.switches.lifted[square]) * 0.7
             _note_knock(story, square)
@@ -71,6 +73,12 @@ def fallen_back(story: Story) -> Iterator[Story]:
             new = story.after(story.event)
             new.unfelt |= 1 << touch.square
             yield new
+
+
+def _note_shown(story: Story, square: int) -> None:
+    """A hand has shown that a piece stands on that square, so a move that went there is no longer hidden."""
+    if story.line.hidden and story.line.step and story.line.step.target == square:
+        story.line = replace(story.line, sight=Sight.TOLD)
 
 
 def _breaks_touch_move(story: Story, square: int, edge: Edge) -> float:
