@@ -31,9 +31,11 @@ def is_guess(line: Ply, number: int, others: belief.Readings) -> bool:
 
     A piece that landed off centre needs a higher chance than one on a switch that keeps missing.
     """
+    doubt = sum(others.values())
+    if doubt <= 1 - PLAIN:
+        return False
     ply = line.back_to(number)
-    off_centre = ply.sight is Sight.UNFELT and line.missed.count(ply.move.to_square) < 2
-    return sum(others.values()) > 1 - (PLAIN if off_centre else SURE)
+    return doubt > 1 - SURE or (ply.sight is Sight.UNFELT and line.missed.count(ply.move.to_square) < 2)
 
 
 def question(

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import partial
+from itertools import compress
 from math import exp, prod
-from operator import is_
 
 import chess
 
 from boardctl.reading import model
 from boardctl.reading.ply import Ply, Sight
+from boardctl.reading.position import Step
 from boardctl.reading.rivals import MOST_LAG, changes
 from boardctl.reading.story import Story
 
@@ -22,15 +22,23 @@ _OPENING_PLIES = 16  # by then play has usually shown which pieces there are
 
 def chance(stories: Sequence[Story], holds: Callable[[Story], object]) -> float:
     """The chance that `holds` is true of what really happened."""
-    weights = [(exp(stories[0].rank - story.rank) * _mass(story), holds(story)) for story in stories]
-    return sum(weight for weight, true in weights if true) / sum(weight for weight, _ in weights)
+    weights = _weights(stories)
+    return sum(compress(weights, map(holds, stories))) / sum(weights)
+
+
+def _weights(stories: Sequence[Story]) -> list[float]:
+    return [exp(stories[0].rank - story.rank) * _mass(story) for story in stories]
 
 
 def _mass(story: Story) -> float:
     """The weight of a story together with its rivals, as a multiple of its own weight."""
-    by_ply: dict[int, float] = defaultdict(lambda: 1.0)
+    if not story.rivals:
+        return 1
+    by_ply: dict[int, float] = {}
+    trust = model.trust(story.line.misses)
     for rival in story.rivals:
-        by_ply[rival.changes[0].number] += model.odds(rival.lag, story.line.misses)
+        number = rival.changes[0].number
+        by_ply[number] = by_ply.get(number, 1) + exp(-rival.lag * trust)
     return prod(by_ply.values())
 
 
@@ -44,12 +52,13 @@ def likeliest(readings: Readings) -> tuple[chess.Move, ...]:
 def next_moves(stories: Sequence[Story], line: Ply) -> Readings:
     """The moves that may have been made after `line` and not felt to land."""
     found: Readings = defaultdict(float)
-    for story in stories:
+    weights = _weights(stories)
+    for story, weight in zip(stories, weights, strict=True):
         if story.line.number == line.number + 1 and not (story.wrong or story.objected or story.spell):
-            others = other_readings((), story).get(story.line.number, {})
-            weight = chance(stories, partial(is_, story))
+            others = asleep(story, story.line.number).get(story.line.number, {})
             for move, share in (*others.items(), (story.line.move, 1 - sum(others.values()))):
-                found[move] += weight * share * bool(move and line.position.board.is_legal(move))
+                if move and line.position.board.is_legal(move):
+                    found[move] += weight / sum(weights) * share
     return found
 
 
@@ -89,15 +98,33 @@ def other_readings(stories: Sequence[Story], shown: Story) -> dict[int, Readings
     for readings in found.values():
         for move in readings:
             readings[move] /= total
-    # Rivals that change the same ply exclude each other, and those of different plies do not.
-    asleep: dict[int, Readings] = defaultdict(lambda: defaultdict(float))
-    for rival in shown.rivals:
+    for number, readings in asleep(shown).items():
+        if awake := found.get(number):
+            share = 1 - sum(awake.values())
+            for move, weight in readings.items():
+                awake[move] += weight * share
+        else:
+            found[number] = readings
+    return found
+
+
+def asleep(story: Story, since: int = 0) -> dict[int, Readings]:
+    """The other readings that the story's rivals give, from that ply on, as shares of its own chance.
+
+    Rivals that change the same ply exclude each other, and those of different plies do not.
+    """
+    odds: dict[int, list[tuple[Step, float]]] = defaultdict(list)
+    trust = model.trust(story.line.misses)
+    for rival in story.rivals:
         for ply in rival.changes:
-            asleep[ply.number][None if ply.illegal else ply.move] += model.odds(rival.lag, line.misses)
-    for number, readings in asleep.items():
-        share = (1 - sum(found[number].values())) / (1 + sum(readings.values()))
-        for move, weight in readings.items():
-            found[number][move] += weight * share
+            if ply.number >= since and ply.step:
+                odds[ply.number].append((ply.step, exp(-rival.lag * trust)))
+    found: dict[int, Readings] = {}
+    for number, steps in odds.items():
+        readings, total = found.setdefault(number, {}), 1 + sum([weight for _, weight in steps])
+        for step, weight in steps:
+            move = None if step.illegal else step.move
+            readings[move] = readings.get(move, 0) + weight / total
     return found
 
 

@@ -26,6 +26,7 @@ from chess import (
 )
 
 from boardctl.reading.move_weights import WEIGHTS
+from boardctl.rules.squares import each
 
 # The share of moves picked at random, as by a small child. It bounds the cost of the worst blunder.
 AT_RANDOM = 0.08
@@ -137,7 +138,7 @@ def _choices(board: chess.Board, ours: int, theirs: int) -> tuple[int, int]:
         room = BB_KING_ATTACKS[king] & ~ours
         if checkers := _attackers(board, king, board.occupied) & theirs:
             others = board.occupied ^ kings
-            steps = sum(not _attackers(board, step, others) & theirs for step in chess.scan_reversed(room))
+            steps = sum(not _attackers(board, step, others) & theirs for step in each(room))
             gap = chess.between(king, checkers.bit_length() - 1).bit_count()
             blocks = min(gap * (ours & ~board.pawns & ~kings).bit_count() + 3, 12) // 4
             return 1 + min(steps, 4) * 4 + blocks, 1 + steps + blocks

@@ -6,9 +6,8 @@ The numbers from `counted` were counted in simulated games. All the others are e
 
 from __future__ import annotations
 
-from collections import Counter
 from functools import lru_cache
-from math import exp, log, log1p
+from math import log, log1p
 from typing import Final
 
 from boardctl.basics import Millis
@@ -177,9 +176,9 @@ USUAL_CARRY_MS: Final[Millis] = 800
 USUAL_PACE_MS: Final[Millis] = 3000
 
 
-def odds(lag: float, misses: int) -> float:
-    """The odds of a rival against the story that carries it, given how many landings were missed."""
-    return exp(-lag * (TRUST if misses > 1 else 1))
+def trust(misses: int) -> float:
+    """The share of a rival's lag that counts against it, given how many landings were missed."""
+    return TRUST if misses > 1 else 1
 
 
 def early(ms: Millis) -> float:
@@ -189,8 +188,11 @@ def early(ms: Millis) -> float:
 
 def thinking(ms: Millis, pace: Millis) -> float:
     """The cost of a move that began this long after the last one, where players usually take `pace`."""
-    spread = log((max(ms, 0) + 300) / pace)
-    return min(2.5 if spread > 0 else 3.3, spread * spread * THINKING_WEIGHT) + early(-ms)
+    if ms < 0:
+        return thinking(0, pace) + early(-ms)
+    spread = log((ms + 300) / pace)
+    cost, most = spread * spread * THINKING_WEIGHT, 2.5 if spread > 0 else 3.3
+    return cost if cost < most else most
 
 
 def waiting(ms: Millis, pace: Millis) -> float:
@@ -223,7 +225,9 @@ def arriving_first(ms: Millis) -> float:
 
 def pausing(ms: Millis) -> float:
     """The cost of a hand resting this long while it rearranges the pieces."""
-    spread = log(min(ms, LONGEST_HOLD_MS) / 900) if ms > 900 else 0
+    if ms <= 900:
+        return 0
+    spread = log(min(ms, LONGEST_HOLD_MS) / 900)
     return min(PAUSING_WEIGHT * spread**2, 2.1 * spread)
 
 
@@ -234,20 +238,20 @@ def fidgeting(touches: int, plies: int) -> float:
 
 def landings(count: int, missed: tuple[int, ...], worked: int, earlier: Experience) -> float:
     """The cost of `count` landings, of which those on the `missed` squares were not felt."""
-    felt, unfelt = (
-        max(0, count - len(missed)) + earlier.landings - earlier.unfelt,
-        len(missed) + earlier.unfelt,
-    )
-    suspects = [square for square in missed if not worked >> square & 1] if missed else ()
-    if not suspects:
-        return _landings(felt, unfelt, ())
-    repeats = tuple(Counter(suspects).values()) if len(suspects) > 1 else (1,) * len(suspects)
-    return _landings(felt, unfelt - len(suspects), repeats)
+    felt = (count - len(missed) if count > len(missed) else 0) + earlier.landings - earlier.unfelt
+    sound, repeats = _by_switch(missed, worked) if missed else (0, ())
+    return _landings(felt, sound + earlier.unfelt, repeats)
+
+
+@lru_cache(maxsize=256)
+def _by_switch(missed: tuple[int, ...], worked: int) -> tuple[int, tuple[int, ...]]:
+    """The misses of all switches that have closed, and those of each that has not, and so may be dead."""
+    suspects = [square for square in missed if not worked >> square & 1]
+    return len(missed) - len(suspects), tuple(map(suspects.count, dict.fromkeys(suspects)))
 
 
 @lru_cache(maxsize=4096)
 def _landings(felt: int, unfelt: int, repeats: tuple[int, ...]) -> float:
-    """`repeats` counts the misses of each switch that has never closed, and so may be dead."""
     chance = 0.0
     for share, rate in UNFELT_LANDINGS:
         share *= (1 - rate) ** felt * rate**unfelt

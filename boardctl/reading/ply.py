@@ -30,6 +30,10 @@ class Sight(enum.IntEnum):
     INFERRED = enum.auto()  # it was made while the switches were not read
 
 
+_HIDDEN = Sight.UNFELT, Sight.UNSEEN
+_UNWATCHED = Sight.TOLD, Sight.INFERRED
+
+
 @dataclass(slots=True, eq=False, repr=False)
 class Ply:
     """A position, the move that led to it, and what the line has shown of this board and these hands."""
@@ -83,7 +87,7 @@ class Ply:
 
         `choice` is the cost of choosing the move. `worked` has the switches that have ever closed.
         """
-        watched = sight is not Sight.INFERRED and sight is not Sight.TOLD
+        watched = sight not in _UNWATCHED
         pace, landings, missed = self.pace, self.landings + watched, self.missed + missed
         if watched and left > self.landed > -inf:
             pace = pace**0.8 * (min(left - self.landed, 4 * pace) + 300) ** 0.2
@@ -164,7 +168,7 @@ class Ply:
     @property
     def hidden(self) -> bool:
         """Whether its move was not felt to land."""
-        return self.sight is Sight.UNFELT or self.sight is Sight.UNSEEN
+        return self.sight in _HIDDEN
 
     @property
     def misses(self) -> int:

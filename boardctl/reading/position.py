@@ -110,9 +110,16 @@ class Position:
         step = self._steps.get((origin, target, promotion))
         if not step:
             move = chess.Move(origin, target, promotion)
-            step = Step(self.board, move, is_illegal(self.board, move))
+            step = Step(self.board, move, self._is_illegal(move))
             self._steps[origin, target, promotion] = step
         return step
+
+    def _is_illegal(self, move: chess.Move) -> bool:
+        """Most moves that are tried are within their piece's reach, which leaves only checks to test."""
+        origin, board = move.from_square, self.board
+        if self.ours >> origin & (self.reach(origin) & ~board.kings) >> move.to_square & 1:
+            return board.is_into_check(move)
+        return is_illegal(board, move)
 
     def castlings(self) -> list[Step]:
         if self._castlings is None:

@@ -109,7 +109,7 @@ class Search:
             stories += filter(None, rivals.wake(story, lambda rival: rival.numbers >> about & 1))
         for story in stories:
             story.weigh(now)
-            story.tried = None
+            story.tried, story.landed = None, False
         self._jobs.append(self._advance([new for story in stories for new in said(story)] or stories))
         self.run_slice()
 
@@ -254,14 +254,18 @@ class Search:
             if host is other:
                 return False
         self._pool[future] = story
+        if story.rank < (self._best if story.spell else self._best_fit):
+            self._note_best(story)
+        return True
+
+    def _note_best(self, story: Story) -> None:
         self._best = min(self._best, story.rank)
         if not story.spell:
             self._best_play = min(self._best_play, story.rank)
             self._context.guess_limit = self._best_play + GUESS_BEAM
             if not (story.objected or story.extra):
-                self._best_fit = min(self._best_fit, story.rank)
+                self._best_fit = story.rank
         self._context.limit = min(self._best_play + BEAM, self._best + LOST)
-        return True
 
     def _awaits_its_turn(self, story: Story) -> bool:
         """Whether a move that there was no time to try could yet bring it back into the beam."""

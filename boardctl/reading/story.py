@@ -16,7 +16,7 @@ from boardctl.reading.events import Event
 from boardctl.reading.ply import Ply, Sight
 from boardctl.reading.report import Expectation, Question
 from boardctl.reading.switches import Switches
-from boardctl.rules.squares import NEXT_TO
+from boardctl.rules.squares import NEXT_TO, each
 
 
 class Touch(NamedTuple):
@@ -128,6 +128,7 @@ class Story:
     rank: float = 0  # its cost so far, plus what it can expect to pay for the `wrong` squares
     focus: chess.Bitboard = chess.BB_ALL  # unfelt moves are guessed only on or across these squares
     tried: Hashable = None  # what was wrong when guesses were last made from it
+    landed: bool = False  # since the last edge, a move has been made from it that explains the landing
     skipped: bool = False  # guesses were due, and there was no time for them
 
     def after(self, event: Event, cost: float = 0, line: Ply | None = None) -> Story:
@@ -226,7 +227,8 @@ class Story:
                     cost += model.LIFTED + 2 * model.PASSING
                     return cost + model.holding(now - switches.changed_at(wrong))
         if held := self.wrong & ~switches.closed & position.ours & ~fallen:
-            origin = max(chess.scan_reversed(held), key=switches.lifted.__getitem__)
+            origin, *others = each(held)
+            origin = max(origin, *others, key=switches.lifted.__getitem__) if others else origin
             reach, left = position.reach(origin), max(switches.lifted[origin], self.went_back)
             left = line.landed if left == -inf else left
             for touch in self.touches:
@@ -239,7 +241,7 @@ class Story:
                 if line.landed > -inf and line.sight is not Sight.INFERRED:
                     cost += model.thinking(left - line.landed - line.flight, line.pace)
         takeable = reach
-        for square in chess.scan_reversed(missing & position.theirs):
+        for square in each(missing & position.theirs):
             lifted = switches.lifted[square]
             if takeable >> square & 1 or (not (held or takeable) and position.is_attacked(square)):
                 cost += model.VICTIM + model.holding(now - lifted) + (0 if held else model.LIFTED)
@@ -255,7 +257,7 @@ class Story:
                 cost += model.ASIDE
         if missing:
             cost, self.plain = cost + model.ASIDE * missing.bit_count(), False
-        for square in chess.scan_reversed(wrong & switches.closed):
+        for square in each(wrong & switches.closed):
             reachable = bool(reach >> square & 1)
             stray = model.PASSING if reachable else model.ASTRAY
             cost += min(stray + model.dwelling(now - switches.dropped[square]), self.astride(square))

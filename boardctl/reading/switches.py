@@ -9,7 +9,7 @@ from typing import NamedTuple
 import chess
 
 from boardctl.basics import Millis
-from boardctl.rules.squares import Orientation
+from boardctl.rules.squares import Orientation, each
 
 DEBOUNCE_MS: Millis = 8
 KNOCK_MS: Millis = 160  # pieces that leave this close together were knocked over
@@ -27,27 +27,30 @@ class Debouncer:
 
     def __init__(self, switches: chess.Bitboard) -> None:
         self._raw = self._settled = switches
-        self._bouncing: dict[int, tuple[Millis, Millis]] = {}  # first contact, and when it will have settled
+        # For each switch that is bouncing, its first contact, and when it will have settled.
+        self._began: dict[int, Millis] = {}
+        self._due: dict[int, Millis] = {}
         self.wake: Millis = inf
 
     def scan(self, now: Millis, switches: chess.Bitboard) -> None:
         changed, self._raw = self._raw ^ switches, switches
         if changed:
-            for square in chess.scan_forward(changed):
-                first, _ = self._bouncing.get(square, (now, now))
-                self._bouncing[square] = first, now + DEBOUNCE_MS
-            self.wake = min([due for _, due in self._bouncing.values()])
+            for square in each(changed)[::-1]:
+                self._began.setdefault(square, now)
+                self._due[square] = now + DEBOUNCE_MS
+            self.wake = min(self._due.values())
 
     def settle(self, now: Millis) -> list[Edge]:
         edges: list[Edge] = []
         if now < self.wake:
             return edges
         self.wake = inf
-        for square, (first, due) in list(self._bouncing.items()):
+        for square, due in list(self._due.items()):
             if due > now:
                 self.wake = min(self.wake, due)
                 continue
-            del self._bouncing[square]
+            del self._due[square]
+            first = self._began.pop(square)
             change = (self._raw ^ self._settled) & 1 << square
             self._settled ^= change
             closed = bool(self._raw >> square & 1)
@@ -112,12 +115,13 @@ class Switches:
     def changed_at(self, squares: chess.Bitboard) -> Millis:
         """The time of the latest edge on any of the squares."""
         latest = -inf
-        for square in chess.scan_reversed(squares):
-            latest = max(latest, self.lifted[square], self.dropped[square])
+        for square in each(squares):
+            at = self.dropped[square] if self.closed >> square & 1 else self.lifted[square]
+            latest = at if at > latest else latest
         return latest
 
     def unchanged_since(self, moment: Millis, squares: chess.Bitboard) -> chess.Bitboard:
-        for square in chess.scan_reversed(squares):
+        for square in each(squares):
             if self.lifted[square] >= moment or self.dropped[square] >= moment:
                 squares ^= 1 << square
         return squares

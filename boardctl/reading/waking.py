@@ -9,6 +9,7 @@ import chess
 from boardctl.reading import rivals
 from boardctl.reading.story import Context, Rival, Story
 from boardctl.reading.switches import Edge
+from boardctl.rules.squares import each
 
 _TWO_ON_A_FILE = chess.BB_A1 | chess.BB_A2
 
@@ -31,7 +32,7 @@ def by_landing(story: Story, targets: chess.Bitboard, *, explained: bool) -> Ite
     if story.missing & story.line.position.ours:
         return rivals.wake(story, lambda _: story.plain and story.extra and not explained, copies=True)
     origins = 0
-    for at in chess.scan_reversed(targets):
+    for at in each(targets):
         origins |= chess.BB_KNIGHT_ATTACKS[at] | chess.BB_DIAG_ATTACKS[at][0]
         origins |= chess.BB_RANK_ATTACKS[at][0] | chess.BB_FILE_ATTACKS[at][0]
     return rivals.wake(story, lambda rival: _unfelt_movers(rival, story) & origins, copies=True)
@@ -42,7 +43,7 @@ def by_mismatch(story: Story, *, every: bool) -> Iterator[Story | None]:
     position = story.line.position
     reply_begun = story.missing & position.theirs
     squares = chess.BB_ALL if every else story.wrong | (story.unfelt & position.ours if reply_begun else 0)
-    for origin in chess.scan_reversed(story.missing & position.ours):
+    for origin in each(story.missing & position.ours):
         squares |= position.reach(origin) | position.board.attacks_mask(origin)
         if position.board.pawns >> origin & 1:  # its way may be free in a rival
             squares |= _TWO_ON_A_FILE << origin + 8 if position.board.turn else _TWO_ON_A_FILE << origin >> 16

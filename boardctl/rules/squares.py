@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 import chess
@@ -14,6 +15,12 @@ OPENING = chess.BB_RANK_1 | chess.BB_RANK_2 | chess.BB_RANK_7 | chess.BB_RANK_8
 NEXT_TO = [
     chess.BB_KING_ATTACKS[at] & (chess.BB_FILES[at & 7] | chess.BB_RANKS[at >> 3]) for at in chess.SQUARES
 ]
+
+
+@lru_cache(maxsize=1024)
+def each(squares: chess.Bitboard) -> tuple[chess.Square, ...]:
+    """From h8 down. The same few sets keep coming, and finding one again is quicker than a generator."""
+    return tuple(chess.scan_reversed(squares))
 
 
 def castling_targets(king: chess.Square, *, short: bool) -> tuple[chess.Square, chess.Square]:

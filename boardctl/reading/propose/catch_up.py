@@ -20,8 +20,10 @@ from boardctl.reading.story import Context, Story
 MOST_PLIES = 8
 _SPARE_PLIES = 3  # beyond one for each square that was left
 _MOST_LINES = 24
-_MOST_NODES = 12_000
-_SLICE_NODES = 100
+# Work is counted in nodes. Each is a position, a move that fits, or several moves that do not.
+_MOST_NODES = 16_000
+_SLICE_NODES = 80
+_MISFITS_A_NODE = 10
 
 
 class CatchUp:
@@ -76,8 +78,8 @@ class CatchUp:
                 yield None
                 called = self._context.called(line)
                 for step in _steps(line.position, goal, seen, left):
-                    if called in (None, step.move):
-                        yield None
+                    yield None
+                    if step and called in (None, step.move):
                         cost = model.CALLED if called else line.position.cost(step)
                         new = line.then(
                             step, self._now, self._now, Sight.INFERRED, cost, (), root.switches.worked
@@ -96,8 +98,10 @@ def _maybe_in_hand(root: Story, closed: chess.Bitboard) -> list[chess.Bitboard]:
     return [0, *(1 << square for square in chess.scan_forward(missing) if short)]
 
 
-def _steps(position: Position, goal: chess.Bitboard, seen: chess.Bitboard, left: int) -> Iterator[Step]:
-    """The moves after which `left` more could fill just the squares of `goal`."""
+def _steps(
+    position: Position, goal: chess.Bitboard, seen: chess.Bitboard, left: int
+) -> Iterator[Step | None]:
+    """The moves after which `left` more could fill just the squares of `goal`, and None for other work."""
     board, occupied = position.board, position.occupied
     to_leave, to_fill = occupied & ~goal & seen, goal & ~occupied & seen
     captures = to_leave.bit_count() - to_fill.bit_count() + (~seen & chess.BB_ALL).bit_count()
@@ -110,7 +114,9 @@ def _steps(position: Position, goal: chess.Bitboard, seen: chess.Bitboard, left:
         return
     origins = chess.BB_ALL if spare else to_leave | ~seen & occupied
     targets = chess.BB_ALL if spare else to_fill | position.theirs | rights | ~seen & chess.BB_ALL
-    for move in board.generate_pseudo_legal_moves(origins, targets & ~board.kings):
+    for tried, move in enumerate(board.generate_pseudo_legal_moves(origins, targets & ~board.kings), 1):
+        if not tried % _MISFITS_A_NODE:
+            yield None
         if captures <= 0 and position.theirs >> move.to_square & 1:
             continue
         step = Step(board, move, illegal=False)

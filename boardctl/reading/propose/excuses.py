@@ -27,7 +27,7 @@ from boardctl.reading.propose.starts import (
 )
 from boardctl.reading.story import Context, Story, Touch
 from boardctl.reading.switches import Sides
-from boardctl.rules.squares import NEXT_TO, OPENING, Orientation
+from boardctl.rules.squares import NEXT_TO, OPENING, Orientation, each
 
 
 def other_pasts(
@@ -48,7 +48,7 @@ def other_pasts(
                     yield other
                     yield from repeat(None, line.number - ply.number)
     if line.misses and story.extra:
-        for square in chess.scan_reversed(story.missing):
+        for square in each(story.missing):
             yield from _stood_beside(story, context, square)
     if not context.expected.odds or context.expected.guided or line.number > REREAD_PLIES:
         return
@@ -65,9 +65,7 @@ def other_pasts(
     if room > model.MIRRORED and (other := mirrored(story, context, sides)):
         other.cost += model.KING_HAD_STEPPED * bool(story.missing & board.kings & ~line.start.board.kings)
         yield from (other, *repeat(None, line.number))  # each ply read again is a step of work
-    for origin in chess.scan_reversed(
-        story.missing & line.position.ours if story.extra and room > model.SWAPPED else 0
-    ):
+    for origin in each(story.missing & line.position.ours if story.extra and room > model.SWAPPED else 0):
         for start in _swaps(line.start.board, _home_of(line, origin)):
             first = line.other_start(start, line.back_to(0).choices + model.SWAPPED)
             if swapped := reread(line.since(0), first, story.switches):
@@ -78,7 +76,7 @@ def _not_left_out(story: Story) -> Iterator[Story | None]:
     """A piece that seemed to be given as odds has stood unfelt from the start."""
     line, first = story.line, story.line.back_to(0)
     left_out = OPENING & ~line.start.occupied
-    for square in chess.scan_reversed(left_out if line.start.board.turn else 0):
+    for square in each(left_out if line.start.board.turn else 0):
         rest = left_out ^ 1 << square
         start = Ply.first(odds_start(rest), odds_cost(rest), (*first.missed, square), line.earlier)
         if other := reread(line.since(0), start, story.switches):
@@ -111,7 +109,7 @@ def _stood_beside(story: Story, context: Context, square: chess.Square) -> Itera
     ):
         return
     before, origin = ply.parent.position, ply.step.origin
-    for target in chess.scan_reversed(NEXT_TO[square] & before.reach(origin) & ~before.occupied):
+    for target in each(NEXT_TO[square] & before.reach(origin) & ~before.occupied):
         step = before.step(origin, target, ply.move.promotion)
         if step.illegal or step.victim:
             continue

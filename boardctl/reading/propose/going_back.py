@@ -12,6 +12,7 @@ from boardctl.reading import model
 from boardctl.reading.events import Event
 from boardctl.reading.ply import Ply
 from boardctl.reading.story import Context, Story, Touch
+from boardctl.rules.squares import each
 
 MOST_UNDONE = 50  # lines that a story keeps
 _RETURNED_TO = 12  # of those, the latest that the pieces may come back to
@@ -37,7 +38,7 @@ def retaken(story: Story, context: Context) -> Iterator[Story]:
             return
     elif not story.wrong & (step.fills | ~story.owed) & step.squares and not (touched and story.extra):
         return
-    lifts = [switches.lifted[square] for square in chess.scan_reversed(step.fills)]
+    lifts = [switches.lifted[square] for square in each(step.fills)]
     began = min((at for at in lifts if at > line.landed), default=switches.changed_at(step.squares))
     stood = began - line.landed
     going_on = stood < model.STOOD_MS and not switches.closed >> step.origin & 1
@@ -86,7 +87,8 @@ def put_back(story: Story, context: Context) -> Iterator[Story]:
         return
     most: float = _MOST_ASTRAY if context.still else 0
     room = context.limit - story.paid - model.PUT_RIGHT
-    near = story.wrong.bit_count() <= min(most + (most and spell.awaited), room / model.OWED + 1)
+    least = model.OWED * story.missing.bit_count() + model.PASSING * story.extra.bit_count()
+    near = story.wrong.bit_count() <= most + (most and spell.awaited) and least <= room + spell.awaited
     # A new move may have begun since the pieces went back.
     moved = story.missing and not story.wrong & ~spell.opened
     if near and story.extra.bit_count() <= (bool(moved) if spell.awaited else 2):
@@ -131,7 +133,7 @@ def _ended_at(story: Story, ply: Ply, cost: float, context: Context) -> Story:
     if not spell.awaited and (ply.position.occupied ^ story.switches.closed) & ~story.unfelt & ~story.spare:
         # A new move may have been made since the pieces went back. If it captured, only a blink shows it.
         blinked = spell.opened & ply.position.theirs & story.switches.closed
-        new.touches = tuple(Touch(at, spell.last_edge, 0) for at in chess.scan_reversed(blinked))
+        new.touches = tuple(Touch(at, spell.last_edge, 0) for at in each(blinked))
     return new
 
 

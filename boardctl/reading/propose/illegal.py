@@ -11,6 +11,7 @@ from boardctl.reading.events import Event
 from boardctl.reading.position import Position, Step
 from boardctl.reading.propose.making import made
 from boardctl.reading.story import Context, Story
+from boardctl.rules.squares import each
 
 _MOST_OBJECTED = 16  # plies, so that a line which never stands cannot grow for ever
 
@@ -22,7 +23,7 @@ def illegal(story: Story, context: Context, *, side_known: bool) -> Iterator[Sto
     touched = 0
     for touch in story.touches:
         touched |= 1 << touch.square & switches.closed
-    for origin in chess.scan_reversed(story.missing or (story.unfelt if story.extra else 0)):
+    for origin in each(story.missing or (story.unfelt if story.extra else 0)):
         # Not a move out of turn: before the first move it only shows where White sits, and a piece that left
         # before the last move landed was knocked over.
         if position.theirs >> origin & 1 and not (
@@ -30,7 +31,7 @@ def illegal(story: Story, context: Context, *, side_known: bool) -> Iterator[Sto
         ):
             continue
         enemies = position.theirs if position.ours >> origin & 1 else position.ours
-        for target in chess.scan_reversed(story.extra | touched & enemies):
+        for target in each(story.extra | touched & enemies):
             step = position.step(origin, target)
             if step.illegal and switches.dropped[target] > switches.lifted[origin] - model.OVERLAP_MS:
                 # A check that has been let stand may be ignored again, or the king taken.

@@ -13,6 +13,7 @@ from boardctl.reading.ply import Ply, Sight
 from boardctl.reading.position import Step
 from boardctl.reading.story import Context, Story, Touch
 from boardctl.reading.switches import KNOCK_MS
+from boardctl.rules.squares import each
 
 REPLIES_TO_STAND = 2  # plies after an illegal move
 _FLIGHT_MS = 400  # for a move of which only one end was felt
@@ -60,7 +61,7 @@ def made(
     # Play has gone on while these squares disagreed, so take them to hold unfelt or spare pieces.
     unfelt, spare = story.unfelt & ~step.squares, story.spare | stuck
     if others := story.wrong & ~step.squares:
-        for square in chess.scan_reversed(switches.unchanged_since(left - KNOCK_MS, others)):
+        for square in each(switches.unchanged_since(left - KNOCK_MS, others)):
             if switches.closed >> square & 1:
                 cost, spare = cost + parking(story, context, square), spare | 1 << square
                 stuck |= (switches.dropped[square] == -inf) << square
@@ -115,7 +116,7 @@ def _sight(story: Story, step: Step, left: Millis) -> tuple[Sight, Millis]:
 def _reply_began(story: Story, step: Step, left: Millis) -> Millis:
     """When the other side first lifted a piece that is still missing. What came after that is its doing."""
     theirs = story.missing & story.line.position.theirs & ~step.squares
-    lifts = [story.switches.lifted[square] for square in chess.scan_reversed(theirs)]
+    lifts = [story.switches.lifted[square] for square in each(theirs)]
     return min([at for at in lifts if at > left], default=inf)
 
 
@@ -188,7 +189,7 @@ def _carry_over(story: Story, new: Story, step: Step, left: Millis, since: Milli
         new.fidgets += touch.paid > model.CENTRE and touch.at < left - model.SAME_TOUCH_MS
     if story.rivals:
         crossed = step.crossed
-        new.rivals = tuple(rival for rival in story.rivals if not rival.squares & crossed)
+        new.rivals = tuple([rival for rival in story.rivals if not rival.squares & crossed])
 
 
 def retreating(line: Ply, step: Step) -> float:
@@ -237,8 +238,7 @@ def _may_be_castling(story: Story, step: Step, sight: Sight) -> bool:
         return bool(step.fills & story.extra and step.vacates & ~switches.closed)
     if step.replaces == step.squares:
         lifts, drops = (
-            [times[at] for at in chess.scan_reversed(step.squares)]
-            for times in (switches.lifted, switches.dropped)
+            [times[at] for at in each(step.squares)] for times in (switches.lifted, switches.dropped)
         )
         return max(story.line.landed, story.went_back) < min(lifts) and max(lifts) < min(drops)
     return sight is Sight.SEEN or not step.vacates & ~step.replaces & switches.closed

@@ -14,6 +14,7 @@ from boardctl.reading import model
 from boardctl.reading.events import Event
 from boardctl.reading.propose.making import made, parking, retreating
 from boardctl.reading.story import Context, Story
+from boardctl.rules.squares import each
 
 _DRAWN_PLIES = 150  # with no capture or pawn move (FIDE 9.6.2), which bounds the length of a line
 _DOUBLE_GUESS = 3.0  # a woken rival is a guess already, so only its likelier moves are tried
@@ -32,8 +33,8 @@ def seen(story: Story, context: Context, targets: chess.Bitboard) -> Iterator[St
     """Moves that were felt to land on one of the `targets`."""
     position, switches = story.line.position, story.switches
     movers = (story.wrong & ~switches.closed | story.unfelt | story.stuck | switches.ignored) & position.ours
-    for origin in chess.scan_reversed(movers):
-        for target in chess.scan_reversed(position.reach(origin) & targets):
+    for origin in each(movers):
+        for target in each(position.reach(origin) & targets):
             yield legal(story, context, origin, target)
     if targets & chess.BB_BACKRANKS:
         for step in position.castlings():
@@ -54,8 +55,8 @@ def hidden(story: Story, context: Context) -> Iterator[Story | None]:
     room -= model.LIFTED * (story.missing.bit_count() > bool(story.missing & movers))
     suspects = switches.ignored | sum({1 << square for square in line.missed}) & ~switches.worked
     miss = line.cost_of_miss(_NEVER_CLOSED, switches.worked)
-    for origin in chess.scan_reversed(movers):
-        for target in chess.scan_reversed(position.reach(origin) & ~story.extra):
+    for origin in each(movers):
+        for target in each(position.reach(origin) & ~story.extra):
             if not (1 << origin | 1 << target | chess.between(origin, target)) & story.focus:
                 continue
             least = 1 if (switches.closed | suspects) >> target & 1 else miss

@@ -24,13 +24,12 @@ class Proposer:
     def felt(self, story: Story) -> Iterator[Story | None]:
         """The events that the switches plainly showed."""
         context = self._context
-        if targets := moves.landings(story):
-            explained = False
+        if not story.landed and (targets := moves.landings(story)):
             for new in moves.seen(story, context, targets):
-                explained |= bool(new and story.missing >> new.line.move.from_square & 1)
+                story.landed |= bool(new and story.missing >> new.line.move.from_square & 1)
                 yield new
             if story.rivals and story.focus == chess.BB_ALL:
-                yield from waking.by_landing(story, targets, explained=explained)
+                yield from waking.by_landing(story, targets, explained=story.landed)
         if story.touches and story.missing:
             yield from touches.fallen_back(story)
         if context.still and story.extra:

@@ -17,7 +17,7 @@ from boardctl.reading.events import Event
 from boardctl.reading.ply import Ply
 from boardctl.reading.story import Context, Spell, Story
 from boardctl.reading.switches import DEBOUNCE_MS, KNOCK_MS, Edge
-from boardctl.rules.squares import OPENING, Orientation
+from boardctl.rules.squares import OPENING, Orientation, each
 
 _RESULTS = {chess.BB_E4 | chess.BB_D5: "1-0", chess.BB_D4 | chess.BB_E5: "0-1"}
 _OPENINGS = OPENING, Orientation(sideways=True).wired(OPENING)
@@ -68,9 +68,7 @@ def feel(story: Story, edge: Edge) -> None:
     saved = 0 if signalling is None else cost - signalling
     story.cost += cost - saved
     if story.rivals:
-        story.rivals = tuple(
-            rival._replace(squares=0) if rival.squares & bit else rival for rival in story.rivals
-        )
+        story.rivals = tuple([one._replace(squares=0) if one.squares & bit else one for one in story.rivals])
     story.spell = Spell(
         edge.at,
         spell.recent,
@@ -172,7 +170,7 @@ def signalled(story: Story, context: Context) -> Iterator[Story]:
         return
     if evicted and context.still < model.KING_FOLLOWS_MS:
         return
-    first = min(switches.dropped[square] for square in chess.scan_reversed(spots))
+    first = min(switches.dropped[square] for square in each(spots))
     late = not kings & spots and switches.changed_at(kings) - first > model.KING_FOLLOWS_MS
     new = story.after(
         Event.SIGNAL, model.SIGNAL + model.LATE_KING * late - model.EVICTED * evicted.bit_count()

@@ -12,6 +12,7 @@ from boardctl.reading import model
 from boardctl.reading.ply import Sight
 from boardctl.reading.story import Context, Story, Touch
 from boardctl.reading.switches import KNOCK_MS, Edge
+from boardctl.rules.squares import each
 
 _MOST_TOUCHES = 10
 
@@ -22,7 +23,7 @@ def feel(story: Story, edge: Edge, context: Context) -> None:
     Its switches have noted the edge already, but its `wrong` squares have not.
     """
     square = story.switches.squares[edge.square]
-    bit = 1 << square
+    bit, story.landed = 1 << square, False
     if edge.faint:
         landing = story.line.move.to_square == square and edge.at - story.line.landed < model.SAME_TOUCH_MS
         if bit & story.line.position.occupied and not landing:
@@ -88,7 +89,7 @@ def _breaks_touch_move(story: Story, square: int, edge: Edge) -> float:
         return 2 * model.SLIP * (ours >> square & 1 and switches.lifted[square] < story.let_go)
     stood = edge.at - switches.dropped[square]
     if stood > model.PASSING_MS and any(
-        story.line.position.reach(at) >> square & 1 for at in chess.scan_reversed(story.missing & ours)
+        story.line.position.reach(at) >> square & 1 for at in each(story.missing & ours)
     ):
         story.let_go = edge.at
         return 2 * model.SLIP * (stood > model.STOOD_MS)
@@ -132,7 +133,7 @@ def _blink(story: Story, square: int, at: Millis, context: Context) -> float:
 def _blip(story: Story, square: int) -> float:
     """An empty square's switch was closed, and has opened."""
     position = story.line.position
-    for origin in chess.scan_reversed((story.missing | story.unfelt) & position.ours):
+    for origin in each((story.missing | story.unfelt) & position.ours):
         if position.reach(origin) >> square & 1:
             dragged = story.touches and story.touches[-1].paid <= model.PASSING
             return model.ALSO_ON_PATH if dragged else model.PASSING
@@ -159,6 +160,6 @@ def _note_knock(story: Story, square: int) -> None:
     if dropped - lifted >= model.HANDLED_MS:
         if (step := story.line.step) and abs(story.line.left - lifted) < KNOCK_MS:
             story.mixed |= 1 << square | step.squares
-        for other in chess.scan_reversed(story.missing & ~story.owed):
+        for other in each(story.missing & ~story.owed):
             if abs(switches.lifted[other] - lifted) < KNOCK_MS or dropped - lifted > model.PONDERED_MS:
                 story.mixed |= 1 << square | 1 << other
