@@ -6,7 +6,7 @@ import copy
 import enum
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import inf
 
 import chess
@@ -16,8 +16,6 @@ from boardctl.reading import model
 from boardctl.reading.experience import NO_EXPERIENCE, Experience
 from boardctl.reading.position import Position, Step
 from boardctl.reading.report import TimedMove
-
-_NO_MOVE = chess.Move.null()
 
 
 class Sight(enum.IntEnum):
@@ -42,6 +40,7 @@ class Ply:
     start: Position
     parent: Ply | None = None
     step: Step | None = None
+    move: chess.Move = field(default_factory=chess.Move.null)  # the step's
     number: int = 0
     key: int = 0  # the same for the same moves, whatever their times
     left: Millis = -inf
@@ -105,7 +104,7 @@ class Ply:
         )
         key = hash((self.key, step.origin, step.move.to_square, step.move.promotion or 0))
         return Ply(
-            self.position.after(step), self.start, self, step, self.number + 1, key,
+            self.position.after(step), self.start, self, step, step.move, self.number + 1, key,
             left, max(landed, self.landed), sight, pace, carry,
             landings, missed, captures, unseen, choices, cost, earlier,
         )  # fmt: skip
@@ -154,10 +153,6 @@ class Ply:
         return ply
 
     @property
-    def move(self) -> chess.Move:
-        return self.step.move if self.step else _NO_MOVE
-
-    @property
     def illegal(self) -> bool:
         return bool(self.step and self.step.illegal)
 
@@ -201,8 +196,8 @@ class Ply:
 
     def back_to(self, number: int) -> Ply:
         ply = self
-        while ply.number > number and ply.parent:
-            ply = ply.parent
+        for _ in range(self.number - number):
+            ply = ply.parent or ply
         return ply
 
     def backwards(self) -> Iterator[Ply]:

@@ -80,11 +80,13 @@ def _as_rivals(host: Story, other: Story, known: Container[Hashable]) -> Iterato
         if step := host.line.back_to(ply.number).step:
             crossed |= step.crossed
     for rival in other.rivals:
+        if lag + rival.lag > MOST_LAG:
+            continue
         if not (rival.squares & crossed or rival.numbers & numbers):
             if rival.key not in known:
                 cost = 0 if own else other.cost - host.cost  # a story with the same moves paid more for them
                 yield rival._replace(lag=rival.lag + lag, cost=rival.cost + cost)
-        elif lag + rival.lag <= MOST_LAG:
+        else:
             plies = {ply.number: ply for ply in (*own, *rival.changes)}
             both = tuple(plies[n] for n in sorted(plies) if plies[n].move != host.line.back_to(n).move)
             differ = squares & ~rival.squares | rival.squares & position.differing(rival.line.position)

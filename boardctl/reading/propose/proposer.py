@@ -55,7 +55,8 @@ class Proposer:
         if story.extra or (story.wrong and _may_have_captured(story)):
             yield from moves.from_stuck_switches(story, context)
             paid, restarted = story.paid - story.claimable, story.event is Event.START and story.line.number
-            one_hand = context.still or not story.missing & story.line.position.theirs
+            # If another piece is off too, a second hand has far more often begun the reply.
+            one_hand = context.still or not _two_hands(story)
             if paid + model.UNDERPROMOTION < best_fit() and one_hand and not restarted:
                 room = min(best_fit(), context.limit) + 2 - paid
                 yield from excuses.other_pasts(story, context, self._sides, self._seats, room)
@@ -95,3 +96,7 @@ def may_hide_events(story: Story, still: Millis) -> bool:
 
 def _may_have_captured(story: Story) -> bool:
     return any(story.line.position.theirs >> touch.square & 1 for touch in story.touches)
+
+
+def _two_hands(story: Story) -> bool:
+    return story.missing.bit_count() > 1 or bool(story.missing & story.line.position.theirs)
