@@ -334,3 +334,10 @@ def test_a_mate_is_only_a_guess_after_many_moves_that_nobody_saw(table, seen, gu
         guessed,
         not guessed,
     )
+
+
+def test_castling_rook_first_shows_kings_on_the_d_file_before_the_board_is_still(table):
+    carry(table, "d2d4 d7d5 b1c3 g8f6 c1f4 b8c6")
+    table.touch("-a1 +c1 -d1 +b1 -d4 +d4 -c8 +f5", gap=550)
+    table.wait(3000)
+    assert table.moves == "e4 e5 Nf3 Nc6 Bc4 Nf6 O-O Bc5"

@@ -99,4 +99,5 @@ def _may_have_captured(story: Story) -> bool:
 
 
 def _two_hands(story: Story) -> bool:
-    return story.missing.bit_count() > 1 or bool(story.missing & story.line.position.theirs)
+    held = story.missing.bit_count() - story.extra.bit_count()
+    return bool(story.missing & story.line.position.theirs) or (held > 0 and bool(story.extra))
