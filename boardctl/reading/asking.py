@@ -65,7 +65,8 @@ def question(
             found = Question(ply.number, (ply.move, *belief.likeliest(others)), moved_since)
             # If a candidate was also played later, the players could not tell which one is meant.
             nameable = len(found.candidates) > 1 and later.isdisjoint(found.candidates)
-            if ply.move in found.by_centring or (nameable and doubt > 1 - SURE):
+            may_be_elsewhere = ply.hidden or len(found.candidates) > 1
+            if (ply.move in found.by_centring and may_be_elsewhere) or (nameable and doubt > 1 - SURE):
                 return found
         moved_since |= ply.step.squares
         later.add(ply.move)

@@ -121,7 +121,7 @@ LATE_KING: Final = 12.0  # the second king was slow to follow the first
 # Other starts.
 TURNED: Final = 0.1  # White sits on the other side; this only breaks the tie before the first move
 ODDS: Final = 3.0
-TAKEN_OFF: Final = 3.5  # added for each piece that was felt first
+TAKEN_OFF: Final = 5.5  # added for each piece that was felt first
 PAWN_ODDS: Final = 8.0  # a pawn is far more often just off centre
 QUEEN_ODDS: Final = 1.5
 BISHOP_ODDS: Final = 3.0  # added, since custom gives a knight instead

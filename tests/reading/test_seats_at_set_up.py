@@ -11,7 +11,7 @@ from boardctl.game.settings import Settings
 from boardctl.game.start import plan
 from boardctl.game.table import Table
 from boardctl.game.view import Phase
-from boardctl.mock.table import MockTable
+from boardctl.mock.table import MockTable, touches_for
 from boardctl.rules.squares import OPENING, Orientation
 
 BYRNE_FISCHER = "1Q6/5pk1/2p3p1/1p2N2p/1b5P/1bn5/2r3P1/2K5 w - - 16 42"
@@ -54,3 +54,20 @@ def test_nor_is_it_guessed_when_the_board_starts_with_them_on_it():
     table.scan(0, LEFT_OVER)
     table.advance(60_000)
     assert (table.view.phase, table.view.reading.sideways) == (Phase.SETUP, False)
+
+
+@pytest.mark.parametrize("moves", ["e5 e4 Nf6 Nf3 Nc6 Bc4", "e6 e4 b6 d4"])
+def test_a_first_move_that_is_not_felt_is_not_odds_from_the_other_side(moves):
+    table = MockTable()
+    table.wait(5000)
+    table.touch("-b1")
+    table.wait(2200)
+    board = chess.Board()
+    board.push_san("Nc3")
+    for san in moves.split():
+        for square, occupied in touches_for(board, board.parse_san(san)):
+            table.set_square(square, occupied)
+            table.wait(350)
+        board.push_san(san)
+        table.wait(3000)
+    assert list(table.view.record.moves) == board.move_stack

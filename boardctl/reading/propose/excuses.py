@@ -78,7 +78,9 @@ def _not_left_out(story: Story) -> Iterator[Story | None]:
     left_out = OPENING & ~line.start.occupied
     for square in each(left_out if line.start.board.turn else 0):
         rest = left_out ^ 1 << square
-        start = Ply.first(odds_start(rest), odds_cost(rest), (*first.missed, square), line.earlier)
+        # The start keeps its other costs, such as that of a piece which was felt before it vanished.
+        choices = first.choices - odds_cost(left_out) + odds_cost(rest)
+        start = Ply.first(odds_start(rest), max(0, choices), (*first.missed, square), line.earlier)
         if other := reread(line.since(0), start, story.switches):
             # It pays what it would have paid in the beam, for standing unfelt and for never being chosen.
             cost = model.STAYS_UNFELT * line.number / 2 + _choosing(other) - _choosing(line)
