@@ -12,7 +12,7 @@ from boardctl.reading.ply import Sight
 from boardctl.reading.position import Position
 from boardctl.reading.story import Story
 from boardctl.reading.switches import KNOCK_MS
-from boardctl.rules.squares import OPENING
+from boardctl.rules.squares import OPENING, each
 
 
 class UnverifiedSquares:
@@ -28,6 +28,7 @@ class UnverifiedSquares:
         """Note what was disturbed while the lights lead the pieces back from `best` to `shown`."""
         if best.switches is not shown.switches:
             return
+        self._spilt |= _knocked_with(shown)
         if not best.spell:
             self._spilt |= best.mixed if best.objected else shown.missing
             if best.objected and not best.wrong:
@@ -75,3 +76,15 @@ class UnverifiedSquares:
         kinds = {position.board.piece_at(square) for square in chess.scan_forward(mixed & position.occupied)}
         unwatched = shown.line.sight is Sight.INFERRED  # a capture that nobody saw may have been another
         return (known | (mixed if len(kinds) > 1 or unwatched else 0)) & position.occupied & ~shown.missing
+
+
+def _knocked_with(shown: Story) -> chess.Bitboard:
+    """The pieces that left at one blow with missing ones. However soon a square closed, another may be on it."""
+    lifted = shown.switches.lifted
+    blows = [lifted[square] for square in each(shown.missing)]
+    near = (
+        at
+        for at in each(shown.line.position.occupied)
+        if any(abs(lifted[at] - blow) < KNOCK_MS for blow in blows)
+    )
+    return sum(1 << at for at in near) if len(blows) > 1 else 0

@@ -196,3 +196,12 @@ def test_saying_that_the_pieces_are_right_counts_against_the_other_readings():
     table.send(ConfirmPieces())
     carry(table, "f1d3", gap=3000)
     assert table.view.sans[-2:] == ("cxb2", "Bd3")
+
+
+def test_a_square_that_closes_again_at_once_in_a_spill_is_unverified_too():
+    table = calm("e4 e5")
+    table.touch("-f2 -g2 -h2 -g1 +g1", gap=50)  # a pawn may have rolled onto it
+    table.wait(5000)
+    table.touch("+f2 +g2 +h2")
+    table.wait(2000)
+    assert unverified(table) == "g1 f2 g2 h2"
