@@ -113,9 +113,12 @@ class Arbiter:
 
     def follow(self, now: Millis, report: Report) -> None:
         """Take in the reader's latest report."""
+        before = self.moves.line
         self._follow_moves(now, report)
         # Pieces that are being led into place, or put away after the game, say nothing of how it went.
-        if not report.arranging and not (report.clearing and self.ending):
+        # But a move never comes without its doubt.
+        in_play = not report.arranging and not (report.clearing and self.ending)
+        if in_play or len(self.moves) > shared_length(before, self.moves.line):
             self._follow_guesses(report)
 
     def _follow_guesses(self, report: Report) -> None:

@@ -71,3 +71,9 @@ def test_a_trace_starts_with_its_guesses_and_checks_them():
     for guess in Guess(9, ()), Guess(0, ()), Guess(1, (uci("e4e5"),)):
         with pytest.raises(UserError, match="line 3"):
             started(replace(GAME, guesses=(guess,)))
+
+
+def test_a_move_that_is_found_while_the_pieces_are_arranged_comes_with_its_guess():
+    arbiter = Arbiter(replace(GAME, moves=GAME.moves[:6], guesses=(EARLY,)), 0)
+    arbiter.follow(1, report(guesses=GAME.guesses, arranging=True))
+    assert arbiter.record(1).guesses == (EARLY, KNIGHT)
