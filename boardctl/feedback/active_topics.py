@@ -115,8 +115,6 @@ def _at_the_board(view: View, now: Millis, ply: Hashable) -> Iterator[ActiveTopi
         and (unsent.hold is not Hold.VANISHED or view.board.is_capture(unsent.moves[0]))
     ):
         yield ActiveTopic(Topic.SEND, (ply, unsent.moves, unsent.hold))
-    if reading.question and queries.to_pick(view):
-        yield ActiveTopic(Topic.WHICH_MOVE, reading.question.ply)
     if reading.question and queries.to_centre(view):
         yield ActiveTopic(Topic.QUESTION, reading.question.ply)
     if view.handling.touched is not None:

@@ -109,9 +109,7 @@ class Topic(enum.Enum):
     )
     # A move goes to the server only if the player says so.
     SEND = Traits(online.send, lights.send, sounds.ASKING, "ask")
-    # Centring a piece may not show which move it made. It is silent, since a board may have no buttons.
-    WHICH_MOVE = Traits(centring.which_move, tone="ask", needs_the_game=True, needs_display=True)
-    # Asks for the piece that moved to be centred.
+    # Asks for the piece that moved to be centred, or else which move it was.
     QUESTION = Traits(centring.screen, lights.question, sounds.TWO_TICKS, "ask", needs_the_game=True)
     TOUCHED = Traits(
         interruptions.touched, lights.touched, sounds.CAREFUL, "ask", lifetime_ms=8000, needs_display=True

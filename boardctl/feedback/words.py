@@ -124,9 +124,14 @@ def labels(view: View) -> list[str]:
     return list(map(numbered, queries.move_numbers(view.record), view.sans))
 
 
-def request(view: View) -> str:
+WHICH_MOVE = say("Which move?")
+
+
+def request(view: View, *, buttons: bool) -> str:
     """What an open question asks for, where there is room for only one line."""
-    if (asked := queries.to_centre(view)) and asked.captured:
+    if queries.asks_which_move(view, buttons=buttons):
+        return WHICH_MOVE
+    if (asked := queries.to_centre(view)) and asked.may_have_captured:
         # Translators: pick it up for a moment, so that the board feels it
         return say("Lift the {piece}", piece=named.piece(asked.piece.piece_type if asked.piece else None))
     return centre(view)

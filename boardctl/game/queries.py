@@ -12,7 +12,6 @@ from boardctl.game import partners
 from boardctl.game.record import GameRecord
 from boardctl.game.start import is_usual
 from boardctl.game.view import Phase, View
-from boardctl.reading.report import Question
 from boardctl.rules.illegal import push_any
 from boardctl.rules.squares import OPENING
 
@@ -114,30 +113,31 @@ class ToCentre(NamedTuple):
     piece: chess.Piece | None  # None if it may be of several kinds
     squares: tuple[chess.Square, ...]  # where it may stand, the likeliest first
     shown: bool  # its move is in the record; otherwise it has only left its square, and may be in a hand
-    captured: bool  # it may stand on a switch that never opened, which only lifting it would show
-
-
-def _open_question(view: View) -> Question | None:
-    """None once people or a flag have given the result, or while clearing."""
-    cleared = view.phase is Phase.OVER and (view.record.confirmed or view.reading.clearing)
-    return None if view.verdict.decided or cleared else view.reading.question
+    may_have_captured: bool  # its switch would then never have opened, and only lifting it would show it
 
 
 def to_centre(view: View) -> ToCentre | None:
-    question, record = _open_question(view), view.record
-    if not question or not question.by_centring:
+    """The piece to centre, if any. None once people or a flag have given the result, or while clearing."""
+    question, record = view.reading.question, view.record
+    if (
+        not question
+        or view.verdict.decided
+        or (view.phase is Phase.OVER and (record.confirmed or view.reading.clearing))
+    ):
         return None
     board = position(record.fen, record.chess960, record.moves[: question.ply - 1])
-    pieces = {board.piece_at(move.from_square) for move in question.by_centring}
-    squares = tuple(dict.fromkeys(landing(board, move) for move in question.by_centring))
-    piece, captured = pieces.pop() if len(pieces) == 1 else None, any(map(board.piece_at, squares))
-    return ToCentre(piece, squares, question.ply <= len(record.moves), captured)
+    pieces = {board.piece_at(move.from_square) for move in question.candidates}
+    squares = tuple(dict.fromkeys(landing(board, move) for move in question.candidates))
+    piece, shown = pieces.pop() if len(pieces) == 1 else None, question.ply <= len(record.moves)
+    return ToCentre(piece, squares, shown, any(map(board.piece_at, squares if shown else squares[:1])))
 
 
-def to_pick(view: View) -> Question | None:
-    """The open question, if centring a piece may not settle it."""
-    question = _open_question(view)
-    return question if question and question.by_centring != question.candidates else None
+def asks_which_move(view: View, *, buttons: bool) -> bool:
+    """Whether the players are asked to name the move, since centring its piece may not settle it."""
+    question = view.reading.question
+    if not question or question.centring_settles or not to_centre(view):
+        return False
+    return buttons or not question.centring_may_help
 
 
 def misplayed_cue(view: View) -> chess.Square | None:

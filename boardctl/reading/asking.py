@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import chess
 
@@ -19,6 +20,7 @@ LIKELY_CAPTURE = 0.8
 ASK_VANISHED = 0.2  # ask once it is this likely that a piece which seems to be in a hand has moved
 KEEP_ASKING = 0.6  # under this chance of a move, the piece is in the end taken to have fallen off
 ASKED_PLIES = 4  # a question is dropped once play has gone on for so many
+_OPEN_WEIGHT = 4  # a hand may be on its way, so an open question stays until its doubt is this much less
 
 # How long a piece seems to be in a hand before it is asked about.
 ASK_MS: Millis = 1500
@@ -58,16 +60,15 @@ def question(
         others, enough = readings.get(ply.number, {}), SURE if ply.sight is Sight.SEEN else PLAIN
         if ply.sight is Sight.UNSEEN and not context.expected.guided:
             enough = LIKELY_CAPTURE if ply is line else SURE
-        due = context.still and not shown.wrong
-        if asked and asked.ply == ply.number:  # a hand may be on its way, so a small gain does not end it
-            due, enough = True, 1 - (1 - enough) / 4
-        if due and not ply.step.illegal and (doubt := sum(others.values())) > 1 - enough:
+        is_open = asked is not None and asked.ply == ply.number
+        doubt = sum(others.values()) * (_OPEN_WEIGHT if is_open else 1)
+        if (is_open or (context.still and not shown.wrong)) and not ply.step.illegal and doubt > 1 - enough:
             found = Question(ply.number, (ply.move, *belief.likeliest(others)), moved_since)
+            several = len(found.candidates) > 1
             # If a candidate was also played later, the players could not tell which one is meant.
-            nameable = len(found.candidates) > 1 and later.isdisjoint(found.candidates)
-            may_be_elsewhere = ply.hidden or len(found.candidates) > 1
-            if (ply.move in found.by_centring and may_be_elsewhere) or (nameable and doubt > 1 - SURE):
-                return found
+            nameable = several and later.isdisjoint(found.candidates)
+            if (found.centring_may_help and (several or ply.hidden)) or (nameable and doubt > 1 - SURE):
+                return found if nameable else replace(found, gone=0)
         moved_since |= ply.step.squares
         later.add(ply.move)
     return None

@@ -280,9 +280,9 @@ class Reader:
         """Decide what the players are shown, and when to look again. A button's effect is shown `at_once`."""
         policy, stories, before = self._policy, self._search.stories, self._policy.taken_back_at
         policy.run(stories, now, -inf if at_once else self._last_edge, busy=self._search.busy)
-        self._report, asked = None, policy.question
+        self._report = None
         if not self._is_being_centred(now):
-            self._context.asked = asked if asked and asked.by_centring else None
+            self._context.asked = policy.question
         if policy.shown.line.sight is Sight.INFERRED:
             self._context.to_check |= policy.unverified.squares(policy.shown)
         else:
@@ -300,10 +300,8 @@ class Reader:
     def _is_being_centred(self, now: Millis) -> bool:
         """Whether a piece that was asked about has just been lifted. Its return is then still the answer."""
         asked, switches = self._context.asked, self._policy.shown.switches
-        return asked is not None and any(
-            switches.dropped[move.to_square] < switches.lifted[move.to_square] > now - model.PONDERED_MS
-            for move in asked.candidates
-        )
+        lifted = asked.targets & ~switches.closed if asked else 0
+        return now - switches.changed_at(lifted) < model.ANSWERING_MS
 
     def _follow_called_line(self) -> None:
         """Have the partner's called moves apply only while the game shown is the one that they answer."""

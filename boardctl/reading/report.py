@@ -48,11 +48,18 @@ class Question:
     gone: chess.Bitboard = 0  # a piece that went to one of these squares has since moved on, or been taken
 
     @property
-    def by_centring(self) -> tuple[chess.Move, ...]:
-        """The candidates that centring the piece would show. Only a player can name the others."""
-        if len(self.candidates) > 1 and len({move.to_square for move in self.candidates}) == 1:
-            return ()
-        return tuple(move for move in self.candidates if not self.gone >> move.to_square & 1)
+    def targets(self) -> chess.Bitboard:
+        return sum({1 << move.to_square for move in self.candidates})
+
+    @property
+    def centring_may_help(self) -> bool:
+        """Whether the piece of the likeliest move still stands, on a square that tells it from the others."""
+        likeliest, *others = (move.to_square for move in self.candidates)
+        return not self.gone >> likeliest & 1 and set(others) != {likeliest}
+
+    @property
+    def centring_settles(self) -> bool:
+        return self.centring_may_help and not self.gone & self.targets
 
 
 @dataclass(frozen=True, slots=True)

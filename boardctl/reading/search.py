@@ -109,7 +109,7 @@ class Search:
             stories += filter(None, rivals.wake(story, lambda rival: rival.numbers >> about & 1))
         for story in stories:
             story.weigh(now)
-            story.tried, story.landed = None, False
+            story.tried = None
         self._jobs.append(self._advance([new for story in stories for new in said(story)] or stories))
         self.run_slice()
 

@@ -128,7 +128,6 @@ class Story:
     rank: float = 0  # its cost so far, plus what it can expect to pay for the `wrong` squares
     focus: chess.Bitboard = chess.BB_ALL  # unfelt moves are guessed only on or across these squares
     tried: Hashable = None  # what was wrong when guesses were last made from it
-    landed: bool = False  # since the last edge, a move has been made from it that explains the landing
     skipped: bool = False  # guesses were due, and there was no time for them
 
     def after(self, event: Event, cost: float = 0, line: Ply | None = None) -> Story:

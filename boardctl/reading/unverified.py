@@ -79,12 +79,10 @@ class UnverifiedSquares:
 
 
 def _knocked_with(shown: Story) -> chess.Bitboard:
-    """The pieces that left at one blow with missing ones. However soon a square closed, another may be on it."""
-    lifted = shown.switches.lifted
-    blows = [lifted[square] for square in each(shown.missing)]
-    near = (
-        at
-        for at in each(shown.line.position.occupied)
-        if any(abs(lifted[at] - blow) < KNOCK_MS for blow in blows)
-    )
-    return sum(1 << at for at in near) if len(blows) > 1 else 0
+    """The squares of a blow that left two pieces missing. One may have fallen onto a square that is full."""
+    lifted, knocked = shown.switches.lifted, 0
+    for square in each(shown.line.position.occupied & shown.switches.closed):
+        together = [at for at in each(shown.missing) if abs(lifted[at] - lifted[square]) < KNOCK_MS]
+        if len(together) > 1:
+            knocked |= sum(1 << at for at in (square, *together))
+    return knocked

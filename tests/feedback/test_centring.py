@@ -81,13 +81,20 @@ def test_moves_that_end_on_one_square_are_named_and_not_centred():
     assert face.layout.body.note == "Which move?"
 
 
-def test_with_no_buttons_only_what_a_hand_can_answer_is_asked():
-    gone = replace(asked(7, "g5f7 g5h7"), gone=chess.BB_H7)
-    face = reported(after(f"{KNIGHT_OUT} Nxf7", without="buttons"), question=gone)
-    assert face.words.endswith("Likely on f7.") and face.lights == {"amber": "f7"}
-    plain = after("e4 d5 Nc3 a6 exd5", without="buttons")
-    face = reported(after("e4 d5 Nc3 a6 exd5", without="buttons"), question=asked(5, "e4d5 c3d5"))
-    assert (face.layout, face.lights, face.tunes) == (plain.layout, plain.lights, plain.tunes)
+def test_with_no_buttons_a_hand_is_asked_if_it_can_answer_and_else_the_phone():
+    question = asked(7, "g5f7 g5h7")
+    face = after(f"{KNIGHT_OUT} Nxf7", without="buttons")
+    reported(face, question=replace(question, gone=chess.BB_H7))
+    assert face.words.startswith("Centre the knight")
+    reported(face, question=replace(question, gone=chess.BB_F7))
+    assert face.words == "Which move? g5→f7 or g5→h7 Answer on the phone."
+
+
+def test_with_no_display_the_lights_and_buttons_name_the_move():
+    face = reported(after("e4 d5 Nc3 a6 exd5", without="display"), question=asked(5, "e4d5 c3d5"))
+    face.press(DOWN)
+    assert face.lights == {"amber": "d5", "white": "c3"} and Topic.QUESTION.traits.tune in face.tunes
+    assert pressed(face, OK) == [do.Answer(chess.Move.from_uci("c3d5"))]
 
 
 def test_the_request_stays_when_its_move_is_read():

@@ -152,12 +152,12 @@ def test_a_piece_that_may_have_been_taken_since_is_asked_about_by_its_move():
     table.touch("-f3 +g5")
     table.wait(2000)
     question = table.view.reading.question
-    assert (question.ply, [move.uci() for move in question.by_centring]) == (4, ["g7g6"])
+    assert (question.ply, question.centring_settles) == (4, False)
     table.send(Answer(chess.Move.from_uci("g7g5")))
     assert (table.moves, table.view.reading.in_step) == ("Nf3 a6 a3 g5 Nxg5", True)
 
 
-@pytest.mark.parametrize("held_ms", [400, 1000, 2000])
+@pytest.mark.parametrize("held_ms", [400, 1000, 2000, 4000, 6000])
 def test_a_piece_that_is_lifted_as_asked_makes_no_second_move(held_ms):
     table = missing_landings("e4 e5 Be2 Qh4 b3")
     table.touch("-h4")
@@ -169,4 +169,5 @@ def test_a_piece_that_is_lifted_as_asked_makes_no_second_move(held_ms):
     table.wait(held_ms)
     table.touch("+e4")
     table.wait(5000)
-    assert (table.view.sans[5:], table.view.reading.in_step) == (("Qxe4", "a3"), True)
+    assert table.view.sans[5:] == ("Qxe4", "a3")
+    assert table.view.reading.in_step == (held_ms < 3000)  # a longer hold may have been thought

@@ -45,7 +45,6 @@ ADJUSTMENTS_MS = {
     say("- 10 seconds"): -10_000,
     say("- 1 minute"): -60_000,
 }
-WHICH_MOVE = say("Which move?")
 LISTED_GUESSES = 3
 PROMOTIONS = (chess.KNIGHT, chess.BISHOP, chess.ROOK, chess.QUEEN)  # in the buttons' order
 
@@ -107,7 +106,7 @@ def _in_play(scene: Scene) -> Iterator[Choice]:
     if view.draws.claim or view.draws.claim_moves:
         yield claim(scene, say("Claim draw"))
     yield from (pause(view), HINT, BEST, take_back(scene), _COUNT_FLAG)
-    yield from submenu(scene, WHICH_MOVE, which_move)
+    yield from submenu(scene, words.WHICH_MOVE, which_move)
     yield from correcting.in_play(scene)
     if not view.practice:
         if view.draws.offered_by is None:
@@ -155,7 +154,7 @@ def _between_games(scene: Scene) -> Iterator[Choice]:
     yield from past_games.row(scene)
     yield from (take_back(scene), _COUNT_FLAG)
     if view.phase is Phase.OVER:
-        yield from submenu(scene, WHICH_MOVE, which_move)
+        yield from submenu(scene, words.WHICH_MOVE, which_move)
     if view.record.moves and view.phase is not Phase.EMPTYING:
         yield from correcting.in_play(scene)
     if not view.setup.no_game:
@@ -219,7 +218,7 @@ def which_move(scene: Scene) -> Listing:
             choices.append(
                 Choice(label, commands.Answer(move), then=Then.DONE, value=words.path(board, move))
             )
-    return Listing(WHICH_MOVE, choices)
+    return Listing(words.WHICH_MOVE, choices)
 
 
 ANSWER = Choice(say_as("button", "Pick"), opens=which_move)

@@ -149,7 +149,7 @@ def _news(scene: Scene) -> tuple[str, dict[Button, Choice]]:
     """The line under the move, and the buttons that go with it. Several lines take turns."""
     view, record = scene.view, scene.view.record
     if (color := view.handling.fallen_king) is not None and scene.outputs.buttons:
-        note = words.request(view) or say("{side}'s king is off", side=named.side(color))
+        note = words.centre(view) or say("{side}'s king is off", side=named.side(color))
         return note, {RESIGN_BUTTON: Choice(say_as("button", "Resign"), commands.Resign(color))}
     if view.reading.half_made and (rest := rest_of_move(view)):
         return rest.text, {}
@@ -172,7 +172,7 @@ def _news(scene: Scene) -> tuple[str, dict[Button, Choice]]:
         return say("Promoted to a {piece}", piece=kind), {
             Button.UP: Choice(say_as("button", "Change"), opens=menu.promotion)
         }
-    if request := menu.WHICH_MOVE if scene.outputs.buttons and queries.to_pick(view) else words.request(view):
+    if request := words.request(view, buttons=scene.outputs.buttons):
         return request, {Button.UP: menu.ANSWER}
     if view.verdict.first_ending:
         return lines(words.kept(view.verdict.first_ending), scene.notice_lines), {Button.UP: menu.BEST}

@@ -47,11 +47,13 @@ def screen(scene: Scene) -> Screen:
         keys[Button.UP] = Choice(say_as("button", "Change"), opens=menu.which_result)
     elif _asks_to_confirm(view) and allows(view, confirming, scene.now):
         how = say("Confirm it, if it is right.") if scene.outputs.buttons else say("Confirm it on the page.")
-        last = lines(words.doubt(view.record), words.request(view) or how)
+        # Confirm has the button here, so only a request that a hand can answer is made.
+        by_hand = not queries.asks_which_move(view, buttons=False) and words.request(view, buttons=False)
+        last = lines(words.doubt(view.record), by_hand or how)
         keys[Button.UP] = Choice(say_as("button", "Confirm"), confirming)
     elif view.record.ignored_flag:
         last, keys[Button.UP] = say("A flag was ignored."), menu.FLAG
-    elif request := words.request(view):
+    elif request := words.request(view, buttons=scene.outputs.buttons):
         last, keys[Button.UP] = request, menu.ANSWER
     score, why = words.score(view.record.result), words.reason(view.record, words.last_move(view))
     # Translators: "This line" is a sequence of moves that is tried after the game

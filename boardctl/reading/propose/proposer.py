@@ -24,12 +24,13 @@ class Proposer:
     def felt(self, story: Story) -> Iterator[Story | None]:
         """The events that the switches plainly showed."""
         context = self._context
-        if not story.landed and (targets := moves.landings(story)):
+        if targets := moves.landings(story):
+            explained = False
             for new in moves.seen(story, context, targets):
-                story.landed |= bool(new and story.missing >> new.line.move.from_square & 1)
+                explained |= bool(new and story.missing >> new.line.move.from_square & 1)
                 yield new
             if story.rivals and story.focus == chess.BB_ALL:
-                yield from waking.by_landing(story, targets, explained=story.landed)
+                yield from waking.by_landing(story, targets, explained=explained)
         if story.touches and story.missing:
             yield from touches.fallen_back(story)
         if context.still and story.extra:

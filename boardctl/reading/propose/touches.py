@@ -23,7 +23,7 @@ def feel(story: Story, edge: Edge, context: Context) -> None:
     Its switches have noted the edge already, but its `wrong` squares have not.
     """
     square = story.switches.squares[edge.square]
-    bit, story.landed = 1 << square, False
+    bit = 1 << square
     if edge.faint:
         landing = story.line.move.to_square == square and edge.at - story.line.landed < model.SAME_TOUCH_MS
         if bit & story.line.position.occupied and not landing:
@@ -54,9 +54,8 @@ def feel(story: Story, edge: Edge, context: Context) -> None:
             if (step := story.line.step) and bit & step.squares and story.went_back < story.line.landed:
                 story.line = story.line.landing_at(edge.at)  # a move lands with its last part
         elif edge.closed:
-            cost = _blink(story, square, edge.at, context)
-            _touch(story, square, edge.at, cost)
-            if cost == model.ASKED_TOUCH:
+            _touch(story, square, edge.at, _blink(story, square, edge.at, context))
+            if _answers(story, square, edge.at, context):
                 _note_shown(story, square)
             if not story.switches.fallen & bit:
                 story.cost += model.holding(edge.at - story.switches.lifted[square]) * 0.7
@@ -96,16 +95,23 @@ def _breaks_touch_move(story: Story, square: int, edge: Edge) -> float:
     return 0
 
 
+def _answers(story: Story, square: int, at: Millis, context: Context) -> bool:
+    """Whether the piece that was asked about has just been lifted and put down."""
+    holding = story.missing & story.line.position.ours & ~story.owed
+    by_hand = model.HANDLED_MS <= at - story.switches.lifted[square] < model.PONDERED_MS
+    return by_hand and not holding and square == context.asked_about(story.line)
+
+
 def _blink(story: Story, square: int, at: Millis, context: Context) -> float:
     """A piece's switch was open, and has closed."""
     line, lifted = story.line, story.switches.lifted[square]
     holding = story.missing & line.position.ours & ~story.owed
-    if (
-        model.HANDLED_MS <= at - lifted < model.PONDERED_MS
-        and not holding
-        and square == context.asked_about(line)
-    ):
+    if _answers(story, square, at, context):
         return model.ASKED_TOUCH
+    # A long hold may be a slow answer or a move being thought about, so it favours none of the candidates.
+    slow = model.PONDERED_MS <= at - lifted < model.ANSWERING_MS and not holding
+    if slow and context.asked and context.asked.targets >> square & 1:
+        return model.SLOW_ANSWER
     fell_together = at - lifted > model.SAME_TOUCH_MS and story.mixed >> square & 1
     if (story.switches.fallen | context.to_check) >> square & 1 or fell_together:
         return model.FALLEN
