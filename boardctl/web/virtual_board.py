@@ -33,7 +33,8 @@ _PIECES = {symbol: symbol for symbol in "KQRBNPkqrbnp"}
 _FAULTS = ("dead", "stuck")
 _EMPTYING_SECONDS = 5.0
 _HANDFUL, _HANDFUL_SECONDS = 3, 0.02
-_HOLD_SECONDS = 0.03  # longer than a resting scan and the debouncing
+_HOLD_SECONDS = 0.05  # longer than a resting scan and the debouncing, and too slow for a spill
+_REST_SECONDS = 0.35  # a piece that leaves a square sooner is only passing over it
 _TOUCH_SECONDS = 0.22  # long enough not to be the start of a slide
 
 
@@ -53,6 +54,7 @@ class VirtualBoard:
         self._on_change = on_change
         self._busy = asyncio.Lock()
         self._hand = asyncio.Lock()
+        self._rests_until: dict[chess.Square, float] = {}
         self._pieces: dict[chess.Square, str] = {}  # as wired
         self._last_lifted = "P"
         # The last square on which a visitor put a piece of a named kind.
@@ -154,9 +156,16 @@ class VirtualBoard:
         piece = fields.choice("piece", _PIECES) if "piece" in fields else ""
         if piece.islower() and not occupied:
             await self._settle_sides()
-        # A script is faster than any hand, and a capture's lift and drop would fall between two scans.
+        # A script is faster than any hand, so it is slowed to the pace of a very fast one.
         await self._hand.acquire()
-        asyncio.get_running_loop().call_later(_HOLD_SECONDS, self._hand.release)
+        loop = asyncio.get_running_loop()
+        try:
+            if occupied:
+                self._rests_until[square] = loop.time() + _REST_SECONDS
+            else:
+                await asyncio.sleep(self._rests_until.pop(square, 0) - loop.time())
+        finally:
+            loop.call_later(_HOLD_SECONDS, self._hand.release)
         self._touch(square, piece if occupied else None)
         self._last_put = square if occupied and piece else None
         return web.json_response({"occupied": occupied, "touches": self._touches})

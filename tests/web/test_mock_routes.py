@@ -8,6 +8,7 @@ from PIL import Image
 
 from boardctl.config import Config
 from boardctl.mock.board import HOME, MockBoard
+from boardctl.mock.table import touches_for
 from tests.process import RunningBoard
 from tests.web.served import until
 
@@ -43,10 +44,13 @@ def test_bad_touches_are_refused(serve):
 
 
 def test_a_script_need_not_wait_for_the_start_or_between_touches(tmp_path):
+    board, moves = chess.Board(), ["e2e4", "d7d5", "e4d5", "d8d5", "b1c3", "d5a5", "g1f3", "g8f6", "f1c4"]
     with RunningBoard(tmp_path) as running:
-        for touch in ("-e2", "+e4", "-d7", "+d5", "-e4", "-d5", "+d5"):
-            running.set_square(chess.parse_square(touch[1:]), touch[0] == "+")
-        running.until(lambda state: state["moves"] == ["e2e4", "d7d5", "e4d5"] and state["in_step"])
+        for move in map(chess.Move.from_uci, moves):
+            for square, occupied in touches_for(board, move):
+                running.set_square(square, occupied)
+            board.push(move)
+        running.until(lambda state: state["moves"] == moves and state["in_step"])
         running.stop()
     with RunningBoard(tmp_path) as running:
-        assert running.state()["moves"] == ["e2e4", "d7d5", "e4d5"]
+        assert running.state()["moves"] == moves
