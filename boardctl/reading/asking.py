@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-import chess
-
 from boardctl.basics import Millis
 from boardctl.reading import belief
 from boardctl.reading.ply import Ply, Sight
@@ -53,7 +51,6 @@ def question(
         return None
     if shown.missing and (vanished := _about_vanished(stories, line, context)):
         return vanished
-    later: set[chess.Move] = set()
     for ply in line.since(line.number - ASKED_PLIES - 1)[::-1]:
         if not ply.step or ply.sight is Sight.INFERRED:
             break  # the pieces of moves that nobody saw are named instead
@@ -66,11 +63,10 @@ def question(
             found = Question(ply.number, (ply.move, *belief.likeliest(others)), moved_since)
             several = len(found.candidates) > 1
             # If a candidate was also played later, the players could not tell which one is meant.
-            nameable = several and later.isdisjoint(found.candidates)
+            nameable = several and not any(one.move in found.candidates for one in line.since(ply.number))
             if (found.centring_may_help and (several or ply.hidden)) or (nameable and doubt > 1 - SURE):
                 return found if nameable else replace(found, gone=0)
         moved_since |= ply.step.squares
-        later.add(ply.move)
     return None
 
 

@@ -28,6 +28,7 @@ class Sight(enum.IntEnum):
     INFERRED = enum.auto()  # it was made while the switches were not read
 
 
+_STRIDE = 8  # so that an early ply is found quickly in a long game
 _HIDDEN = Sight.UNFELT, Sight.UNSEEN
 _UNWATCHED = Sight.TOLD, Sight.INFERRED
 
@@ -55,6 +56,7 @@ class Ply:
     choices: float = 0  # the cost of the start, and of choosing each move
     cost: float = 0  # `choices`, plus the cost of what the switches missed
     earlier: Experience = NO_EXPERIENCE  # from before the line began
+    milestone: Ply | None = None  # the last one before it whose number is a multiple of `_STRIDE`
 
     @classmethod
     def first(
@@ -107,6 +109,7 @@ class Ply:
             self.position.after(step), self.start, self, step, step.move, self.number + 1, key,
             left, max(landed, self.landed), sight, pace, carry,
             landings, missed, captures, unseen, choices, cost, earlier,
+            self.milestone if self.number % _STRIDE else self,
         )  # fmt: skip
 
     def cost_of_miss(self, square: int, worked: chess.Bitboard) -> float:
@@ -196,8 +199,10 @@ class Ply:
 
     def back_to(self, number: int) -> Ply:
         ply = self
-        for _ in range(self.number - number):
-            ply = ply.parent or ply
+        while ply.milestone and ply.milestone.number >= number:
+            ply = ply.milestone
+        while ply.number > number and ply.parent:
+            ply = ply.parent
         return ply
 
     def backwards(self) -> Iterator[Ply]:

@@ -66,7 +66,6 @@ class Reader:
         self._due: Millis = inf
         self._gap: Gap | None = None
         self._report: Report | None = None
-        self._may_turn = 0, True  # a line's key, and whether it could have been played from the other side
         stories = [
             _awaited(start, history, self._sides[one], broken & ~ignored, off_switch, experience.faded(), now)
             for one in orientations
@@ -90,12 +89,14 @@ class Reader:
             stories = [new for story in stories for new in answers.unwatched(story, self._context)]
         self._search = Search([*stories, *others], self._sides, orientations, self._context)
         self._policy = Policy(first, self._context)
+        self._may_turn = first.line.back_to(0), True  # a line, and whether it fits the other side too
         self._reporter = Reporter(self._policy, tuple(history))
         self._update(now)
 
     @property
     def wake(self) -> Millis | None:
-        due = min(self._due, self._debouncer.wake, self._gap.wake if self._gap else inf)
+        due = self._debouncer.wake if self._debouncer.wake < self._due else self._due
+        due = min(due, self._gap.wake) if self._gap else due
         return None if due == inf or self._expected.blind else due
 
     @property
@@ -217,12 +218,11 @@ class Reader:
             self._update(now)
 
     def may_turn(self) -> bool:
-        shown = self._policy.shown
-        if self._may_turn[0] != shown.line.key:
-            # If the line before this move was impossible from the other side, so is this one.
-            ruled_out = shown.line.parent and self._may_turn == (shown.line.parent.key, False)
-            early = shown.line.number <= starts.REREAD_PLIES and not ruled_out
-            self._may_turn = shown.line.key, early and any(starts.from_other_side(shown, self._sides))
+        shown, (tried, possible) = self._policy.shown, self._may_turn
+        # If a line was impossible from the other side, so are all that go on from it.
+        if shown.line.back_to(shown.line.number if possible else tried.number).key != tried.key:
+            early = shown.line.number <= starts.REREAD_PLIES
+            self._may_turn = shown.line, early and any(starts.from_other_side(shown, self._sides))
         return self._may_turn[1]
 
     def turn(self, now: Millis) -> None:

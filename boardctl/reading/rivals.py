@@ -22,6 +22,7 @@ MOST_LAG = 9.0
 _MOST_RIVALS = 48
 _RIVALS_A_STEP = 6
 _lag = attrgetter("lag")
+_Key = frozenset[tuple[int, int, int]]
 
 
 def changes(line: Ply, host: Ply) -> tuple[Ply, ...]:
@@ -36,8 +37,10 @@ def changes(line: Ply, host: Ply) -> tuple[Ply, ...]:
 
 def _only_reorder(plies: list[Ply], host: Ply) -> bool:
     """Whether these plies are only unwatched moves that reach the host's position by another way."""
-    unseen = plies and all(ply.sight is Sight.INFERRED for ply in plies)
-    return bool(unseen) and plies[0].position.key == host.back_to(plies[0].number).position.key
+    if not plies or plies[0].sight is not Sight.INFERRED:
+        return False
+    unseen = all(ply.sight is Sight.INFERRED for ply in plies)
+    return unseen and plies[0].position.key == host.back_to(plies[0].number).position.key
 
 
 def fold(host: Story, others: Iterable[Story]) -> Iterator[None]:
@@ -49,17 +52,20 @@ def fold(host: Story, others: Iterable[Story]) -> Iterator[None]:
             yield from repeat(None, len(other.rivals) // _RIVALS_A_STEP)
     if len(found) == len(host.rivals):
         return
-    kept: dict[frozenset[tuple[int, int, int]], Rival] = {}
+    kept: dict[_Key, Rival] = {}
     for rival in sorted(found, key=_lag):
         key = rival.key
-        if key and rival.lag <= MOST_LAG and key not in kept:
-            # Two changes that have nothing to do with each other need no rival of their own.
-            parts = ((part, key - part) for part in kept if part < key)
-            if len(key) < 2 or not any(
-                rest in kept and not kept[part].squares & kept[rest].squares for part, rest in parts
-            ):
-                kept[key] = rival
+        if key and rival.lag <= MOST_LAG and key not in kept and (len(key) < 2 or not _is_pair(key, kept)):
+            kept[key] = rival
     host.rivals = tuple(kept.values())[:_MOST_RIVALS]
+
+
+def _is_pair(key: _Key, kept: dict[_Key, Rival]) -> bool:
+    """Whether it is two kept changes that have nothing to do with each other, and so needs no rival."""
+    for part in filter(key.issuperset, kept):
+        if (rest := kept.get(key - part)) and not kept[part].squares & rest.squares:
+            return True
+    return False
 
 
 def _as_rivals(host: Story, other: Story, known: Container[Hashable]) -> Iterator[Rival]:
@@ -67,8 +73,9 @@ def _as_rivals(host: Story, other: Story, known: Container[Hashable]) -> Iterato
     lag, position = other.rank - host.rank, host.line.position
     own, unfelt = changes(other.line, host.line), host.unfelt ^ other.unfelt
     squares = position.differing(other.line.position) | unfelt
-    if any(ply.move.promotion not in (None, chess.QUEEN) for ply in own):
-        return  # an under-promotion is proposed afresh if a later move needs it
+    for ply in own:
+        if ply.move.promotion not in (None, chess.QUEEN):
+            return  # an under-promotion is proposed afresh if a later move needs it
     key, numbers = _key_and_numbers(own)
     if own:
         yield Rival(
@@ -97,9 +104,12 @@ def _as_rivals(host: Story, other: Story, known: Container[Hashable]) -> Iterato
             )
 
 
-def _key_and_numbers(plies: tuple[Ply, ...]) -> tuple[frozenset[tuple[int, int, int]], int]:
-    key = frozenset([(ply.number, ply.move.from_square, ply.move.to_square) for ply in plies])
-    return key, sum([1 << ply.number for ply in plies])
+def _key_and_numbers(plies: tuple[Ply, ...]) -> tuple[_Key, int]:
+    key, numbers = [], 0
+    for ply in plies:
+        key.append((ply.number, ply.move.from_square, ply.move.to_square))
+        numbers |= 1 << ply.number
+    return frozenset(key), numbers
 
 
 def _is_current(host: Story, rival: Rival) -> bool:
@@ -145,8 +155,9 @@ def wake(host: Story, wanted: Callable[[Rival], object], *, copies: bool = False
 
     They leave the host, unless they are only `copies` that look for moves which the host does not have.
     """
-    woken = list(filter(wanted, host.rivals))
-    if woken and not copies:
+    if not (woken := list(filter(wanted, host.rivals))):
+        return iter(())
+    if not copies:
         host.rivals = tuple(filterfalse(wanted, host.rivals))
     return _stories(host, woken, copies=copies)
 
@@ -156,7 +167,7 @@ def _stories(host: Story, woken: list[Rival], *, copies: bool) -> Iterator[Story
         line = yield from _line(host, rival)
         if copies and line is not rival.line:
             current = rival._replace(line=line, host_key=host.line.key) if line else None
-            host.rivals = tuple(filter(None, (current if one is rival else one for one in host.rivals)))
+            host.rivals = tuple(filter(None, [current if one is rival else one for one in host.rivals]))
         if line:
             story = host.after(host.event, rival.cost, line)
             story.unfelt, story.focus = host.unfelt ^ rival.unfelt, rival.squares if copies else chess.BB_ALL

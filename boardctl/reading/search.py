@@ -205,10 +205,10 @@ class Search:
 
     def _extend(self) -> Iterator[None]:
         context, queue = self._context, self._queue
-        while queue and not self._is_overtaken():
+        while queue and not (self._waiting and self._is_overtaken()):
             _, guessing, _, story = heappop(queue)
             if (story.rank - story.claimable > context.limit and not story.skipped) or (
-                self._pool.get(story.future) is not story and (guessing or not story.touches)
+                (guessing or not story.touches) and self._pool.get(story.future) is not story
             ):
                 continue
             if guessing:

@@ -81,7 +81,7 @@ class Context:
         """Where, in that line, the piece stands that the players have been asked to centre."""
         if not self.asked or self.asked.ply > line.number:
             return None
-        asked, *later = (ply.step for ply in line.since(self.asked.ply - 1) if ply.step)
+        asked, *later = [ply.step for ply in line.since(self.asked.ply - 1) if ply.step]
         square = asked.target
         for step in later:
             if step.victim >> square & 1:
@@ -150,13 +150,17 @@ class Story:
         """Its lowest possible rank, if a move explains its touches since then, or what it was woken for."""
         if self.focus != chess.BB_ALL:
             return self.paid - self.claimable + model.OWED * 2
+        if not self.touches:
+            return self.rank
         return self.rank - sum([touch.paid for touch in self.touches if touch.at > since])
 
     @property
     def passed(self) -> chess.Bitboard:
         """The empty squares on which a piece was felt in passing, in a move that it has yet to explain."""
-        blips = (touch.square for touch in self.touches if touch.paid <= model.PASSING)
-        return sum(1 << square for square in blips) & ~self.line.position.occupied
+        blips = 0
+        for touch in self.touches:
+            blips |= (touch.paid <= model.PASSING) << touch.square
+        return blips & ~self.line.position.occupied
 
     @property
     def missing(self) -> chess.Bitboard:

@@ -19,9 +19,11 @@ def by_edges(story: Story, edges: list[Edge], context: Context) -> Iterator[Stor
 
     A touch of the piece that was asked about also counts against those in which another piece moved.
     """
-    squares = {story.switches.squares[edge.square] for edge in edges}
-    plies = 1 << context.asked.ply if context.asked and context.asked_about(story.line) in squares else 0
-    touched = sum(1 << square for square in squares)
+    touched = 0
+    for edge in edges:
+        touched |= 1 << story.switches.squares[edge.square]
+    asked = context.asked_about(story.line)
+    plies = 1 << context.asked.ply if context.asked and asked is not None and touched >> asked & 1 else 0
     return rivals.wake(
         story, lambda rival: rival.squares & touched or (rival.squares and rival.numbers & plies)
     )
@@ -30,12 +32,16 @@ def by_edges(story: Story, edges: list[Edge], context: Context) -> Iterator[Stor
 def by_landing(story: Story, targets: chess.Bitboard, *, explained: bool) -> Iterator[Story | None]:
     """Those in which an unfelt piece may have made the landing, or a lifted one that may not in `story`."""
     if story.missing & story.line.position.ours:
-        return rivals.wake(story, lambda _: story.plain and story.extra and not explained, copies=True)
+        every = story.plain and story.extra and not explained
+        return rivals.wake(story, bool, copies=True) if every else iter(())
     origins = 0
     for at in each(targets):
         origins |= chess.BB_KNIGHT_ATTACKS[at] | chess.BB_DIAG_ATTACKS[at][0]
         origins |= chess.BB_RANK_ATTACKS[at][0] | chess.BB_FILE_ATTACKS[at][0]
-    return rivals.wake(story, lambda rival: _unfelt_movers(rival, story) & origins, copies=True)
+    origins &= ~story.unfelt
+    return rivals.wake(
+        story, lambda one: one.unfelt & origins and _unfelt_movers(one, story) & origins, copies=True
+    )
 
 
 def by_mismatch(story: Story, *, every: bool) -> Iterator[Story | None]:

@@ -87,12 +87,13 @@ def put_back(story: Story, context: Context) -> Iterator[Story]:
         return
     most: float = _MOST_ASTRAY if context.still else 0
     room = context.limit - story.paid - model.PUT_RIGHT
-    least = model.OWED * story.missing.bit_count() + model.PASSING * story.extra.bit_count()
-    near = story.wrong.bit_count() <= most + (most and spell.awaited) and least <= room + spell.awaited
-    # A new move may have begun since the pieces went back.
-    moved = story.missing and not story.wrong & ~spell.opened
-    if near and story.extra.bit_count() <= (bool(moved) if spell.awaited else 2):
-        yield _ended_at(story, line, 0 if spell.awaited else model.PUT_RIGHT, context)
+    if story.wrong.bit_count() <= most + (most and spell.awaited):
+        missing, extra = story.missing.bit_count(), story.extra.bit_count()
+        affordable = model.OWED * missing + model.PASSING * extra <= room + spell.awaited
+        # A new move may have begun since the pieces went back.
+        moved = missing and not story.wrong & ~spell.opened
+        if affordable and extra <= (bool(moved) if spell.awaited else 2):
+            yield _ended_at(story, line, 0 if spell.awaited else model.PUT_RIGHT, context)
     if spell.awaited or (story.rank > context.limit - 5 and not context.still):
         return
     earliest = 1 if context.expected.takebacks else story.objected - 1 if story.objected else line.number

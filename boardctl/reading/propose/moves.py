@@ -53,14 +53,16 @@ def hidden(story: Story, context: Context) -> Iterator[Story | None]:
     # Most of these cost too much, which is quicker to find out before a move is looked at.
     room = context.guess_limit - story.paid + story.claimable - _DOUBLE_GUESS * (story.focus != chess.BB_ALL)
     room -= model.LIFTED * (story.missing.bit_count() > bool(story.missing & movers))
-    suspects = switches.ignored | sum({1 << square for square in line.missed}) & ~switches.worked
+    may_hide = switches.closed | switches.ignored  # a landing there costs no miss
+    for square in line.missed:
+        may_hide |= 1 << square & ~switches.worked
     miss = line.cost_of_miss(_NEVER_CLOSED, switches.worked)
     for origin in each(movers):
         for target in each(position.reach(origin) & ~story.extra):
-            if not (1 << origin | 1 << target | chess.between(origin, target)) & story.focus:
+            least = 1 if may_hide >> target & 1 else miss
+            if least >= room or not (1 << origin | 1 << target | chess.between(origin, target)) & story.focus:
                 continue
-            least = 1 if (switches.closed | suspects) >> target & 1 else miss
-            if least >= room or (step := position.step(origin, target)).illegal:
+            if (step := position.step(origin, target)).illegal:
                 continue
             choice = 0 if context.expected.guided else min(position.cost(step), retreating(line, step))
             cheap = least + choice < room + context.still / 1000
