@@ -138,6 +138,7 @@ def request(view: View, *, buttons: bool) -> str:
 
 
 def centre(view: View, *, short: bool = False) -> str:
+    """The request to centre a piece, if a question is open."""
     if not (asked := queries.to_centre(view)):
         return ""
     piece = named.piece(asked.piece.piece_type if asked.piece else None)

@@ -18,7 +18,8 @@ LIKELY_CAPTURE = 0.8
 ASK_VANISHED = 0.2  # ask once it is this likely that a piece which seems to be in a hand has moved
 KEEP_ASKING = 0.6  # under this chance of a move, the piece is in the end taken to have fallen off
 ASKED_PLIES = 4  # a question is dropped once play has gone on for so many
-_OPEN_WEIGHT = 4  # a hand may be on its way, so an open question stays until its doubt is this much less
+# A hand may be on its way, so doubt counts this many times over once it has been asked about.
+_OPEN_WEIGHT = 4
 
 # How long a piece seems to be in a hand before it is asked about.
 ASK_MS: Millis = 1500
@@ -65,6 +66,7 @@ def question(
             # If a candidate was also played later, the players could not tell which one is meant.
             nameable = several and not any(one.move in found.candidates for one in line.since(ply.number))
             if (found.centring_may_help and (several or ply.hidden)) or (nameable and doubt > 1 - SURE):
+                # With nothing marked as gone, the players are asked only to centre the piece.
                 return found if nameable else replace(found, gone=0)
         moved_since |= ply.step.squares
     return None

@@ -53,12 +53,13 @@ def next_moves(stories: Sequence[Story], line: Ply) -> Readings:
     """The moves that may have been made after `line` and not felt to land."""
     found: Readings = defaultdict(float)
     weights = _weights(stories)
+    total = sum(weights)
     for story, weight in zip(stories, weights, strict=True):
         if story.line.number == line.number + 1 and not (story.wrong or story.objected or story.spell):
-            others = asleep(story, story.line.number).get(story.line.number, {})
+            others = other_last_moves(story)
             for move, share in (*others.items(), (story.line.move, 1 - sum(others.values()))):
                 if move and line.position.board.is_legal(move):
-                    found[move] += weight / sum(weights) * share
+                    found[move] += weight / total * share
     return found
 
 
@@ -98,7 +99,7 @@ def other_readings(stories: Sequence[Story], shown: Story) -> dict[int, Readings
     for readings in found.values():
         for move in readings:
             readings[move] /= total
-    for number, readings in asleep(shown).items():
+    for number, readings in _asleep(shown).items():
         if awake := found.get(number):
             share = 1 - sum(awake.values())
             for move, weight in readings.items():
@@ -108,7 +109,12 @@ def other_readings(stories: Sequence[Story], shown: Story) -> dict[int, Readings
     return found
 
 
-def asleep(story: Story, since: int = 0) -> dict[int, Readings]:
+def other_last_moves(story: Story) -> Readings:
+    """What else the story's last move may have been, by its rivals alone."""
+    return _asleep(story, story.line.number).get(story.line.number, {})
+
+
+def _asleep(story: Story, since: int = 0) -> dict[int, Readings]:
     """The other readings that the story's rivals give, from that ply on, as shares of its own chance.
 
     Rivals that change the same ply exclude each other, and those of different plies do not.

@@ -30,7 +30,7 @@ class Sight(enum.IntEnum):
 
 _STRIDE = 8  # so that an early ply is found quickly in a long game
 _HIDDEN = Sight.UNFELT, Sight.UNSEEN
-_UNWATCHED = Sight.TOLD, Sight.INFERRED
+_NOT_BY_THE_SWITCHES = Sight.TOLD, Sight.INFERRED
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -88,7 +88,7 @@ class Ply:
 
         `choice` is the cost of choosing the move. `worked` has the switches that have ever closed.
         """
-        watched = sight not in _UNWATCHED
+        watched = sight not in _NOT_BY_THE_SWITCHES
         pace, landings, missed = self.pace, self.landings + watched, self.missed + missed
         if watched and left > self.landed > -inf:
             pace = pace**0.8 * (min(left - self.landed, 4 * pace) + 300) ** 0.2

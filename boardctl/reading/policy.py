@@ -293,7 +293,7 @@ def _wait_for_hidden(story: Story, stories: Sequence[Story], missing: chess.Bitb
     if missing and not missing & line.position.ours:
         return inf
     chance = belief.chance(stories, lambda one: one.line.number == line.number and one.line.move == line.move)
-    chance *= 1 - sum(belief.asleep(story, line.number).get(line.number, {}).values())
+    chance *= 1 - sum(belief.other_last_moves(story).values())
     if missing:
         return GESTURE_MS if chance >= OBJECT else inf
     usual = line.sight is Sight.UNSEEN and line.unseen_captures + line.earlier.unseen > 1

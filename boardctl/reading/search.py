@@ -205,7 +205,7 @@ class Search:
 
     def _extend(self) -> Iterator[None]:
         context, queue = self._context, self._queue
-        while queue and not (self._waiting and self._is_overtaken()):
+        while queue and not self._is_overtaken():
             _, guessing, _, story = heappop(queue)
             if (story.rank - story.claimable > context.limit and not story.skipped) or (
                 (guessing or not story.touches) and self._pool.get(story.future) is not story
@@ -254,6 +254,7 @@ class Search:
             if host is other:
                 return False
         self._pool[future] = story
+        # `_best_fit` is the highest of the three, so a story of play that does not beat it changes none.
         if story.rank < (self._best if story.spell else self._best_fit):
             self._note_best(story)
         return True

@@ -32,8 +32,8 @@ def by_edges(story: Story, edges: list[Edge], context: Context) -> Iterator[Stor
 def by_landing(story: Story, targets: chess.Bitboard, *, explained: bool) -> Iterator[Story | None]:
     """Those in which an unfelt piece may have made the landing, or a lifted one that may not in `story`."""
     if story.missing & story.line.position.ours:
-        every = story.plain and story.extra and not explained
-        return rivals.wake(story, bool, copies=True) if every else iter(())
+        no_move_fits = story.plain and story.extra and not explained
+        return rivals.wake(story, lambda _: True, copies=True) if no_move_fits else iter(())
     origins = 0
     for at in each(targets):
         origins |= chess.BB_KNIGHT_ATTACKS[at] | chess.BB_DIAG_ATTACKS[at][0]

@@ -19,7 +19,7 @@ NEXT_TO = [
 
 @lru_cache(maxsize=1024)
 def each(squares: chess.Bitboard) -> tuple[chess.Square, ...]:
-    """From h8 down. The same few sets keep coming, and finding one again is quicker than a generator."""
+    """The squares of a set, from h8 down. It is cached, since the same few sets keep coming."""
     return tuple(chess.scan_reversed(squares))
 
 

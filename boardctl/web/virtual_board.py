@@ -19,6 +19,7 @@ from boardctl.game.start import is_usual
 from boardctl.game.view import Phase, View
 from boardctl.language import say
 from boardctl.mock.table import touches_for
+from boardctl.reading.model import SAME_TOUCH_MS
 from boardctl.rules.squares import Orientation
 from boardctl.web.commands import ask_loop
 from boardctl.web.request import Fields, Json, Refusal, read_fields
@@ -34,7 +35,7 @@ _FAULTS = ("dead", "stuck")
 _EMPTYING_SECONDS = 5.0
 _HANDFUL, _HANDFUL_SECONDS = 3, 0.02
 _HOLD_SECONDS = 0.05  # longer than a resting scan and the debouncing, and too slow for a spill
-_REST_SECONDS = 0.35  # a piece that leaves a square sooner is only passing over it
+_REST_SECONDS = (SAME_TOUCH_MS + 50) / 1000  # a piece that leaves a square sooner is only passing over it
 _TOUCH_SECONDS = 0.22  # long enough not to be the start of a slide
 
 

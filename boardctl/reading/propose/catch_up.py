@@ -20,10 +20,10 @@ from boardctl.reading.story import Context, Story
 MOST_PLIES = 8
 _SPARE_PLIES = 3  # beyond one for each square that was left
 _MOST_LINES = 24
-# Work is counted in nodes. Each is a position, a move that fits, or several moves that do not.
+# Work is counted in nodes. Each is a position, a move that fits, or several moves that were tried.
 _MOST_NODES = 16_000
 _SLICE_NODES = 80
-_MISFITS_A_NODE = 10
+_TRIES_A_NODE = 10
 
 
 class CatchUp:
@@ -115,7 +115,7 @@ def _steps(
     origins = chess.BB_ALL if spare else to_leave | ~seen & occupied
     targets = chess.BB_ALL if spare else to_fill | position.theirs | rights | ~seen & chess.BB_ALL
     for tried, move in enumerate(board.generate_pseudo_legal_moves(origins, targets & ~board.kings), 1):
-        if not tried % _MISFITS_A_NODE:
+        if not tried % _TRIES_A_NODE:
             yield None
         if captures <= 0 and position.theirs >> move.to_square & 1:
             continue

@@ -100,5 +100,6 @@ def _may_have_captured(story: Story) -> bool:
 
 
 def _two_hands(story: Story) -> bool:
+    """Whether an enemy piece is off the board, or one piece has come down while another is still up."""
     held = story.missing.bit_count() - story.extra.bit_count()
     return bool(story.missing & story.line.position.theirs) or (held > 0 and bool(story.extra))
